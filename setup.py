@@ -1,0 +1,69 @@
+import re
+from pathlib import Path
+
+from setuptools import setup
+
+HERE = Path(__file__).parent
+# Top-level folders that are installed as subpackages of zp_coref.
+MAPPED = ("modeling", "datasets_scripts", "metrics")
+EXTRAS = {
+    "japanese": ["rhoknp>=1.7"],
+    "plot": ["matplotlib>=3.8", "scikit-learn>=1.4"],
+    "benchmarks": ["scorch>=0.2"],
+    "dev": [
+        "build",
+        "gensim>=4.4",
+        "hypothesis",
+        "mypy>=2.5,<2.6",
+        "pytest",
+        "ruff>=0.17,<0.18",
+        "types-PyYAML",
+        "types-regex",
+    ],
+}
+
+setup(
+    name="zp-coref",
+    version=re.findall(r'__version__ = "(.+)"', (HERE / "zp_coref/__init__.py").read_text("utf-8"))[
+        0
+    ],
+    description="Finds the pronouns that Chinese and Korean leave out, and writes them back.",
+    long_description=(HERE / "README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0 AND CC-BY-SA-4.0",
+    python_requires=">=3.11",
+    packages=[
+        "zp_coref",
+        "zp_coref.cli",
+        "zp_coref.training",
+        *(f"zp_coref.{name}" for name in MAPPED),
+    ],
+    package_dir={"zp_coref": "zp_coref", **{f"zp_coref.{name}": name for name in MAPPED}},
+    package_data={
+        "zp_coref": ["py.typed", "recipes/*.yaml", "bundled/*/*"],
+        "zp_coref.metrics": ["README.md"],
+    },
+    install_requires=[
+        "accelerate>=1.16,<2",
+        "datasets>=5.2,<6",
+        "evaluate>=0.4.6,<0.5",
+        "filelock",
+        "huggingface-hub>=2.8,<3",
+        "kiwipiepy>=0.24,<0.25",  # the Korean model learned this version's analyses
+        "numpy>=1.26",
+        "opencc>=1.1",
+        "pyarrow",
+        "pydantic>=2",
+        "pyyaml",
+        "regex",
+        "rich",
+        "safetensors",
+        "scipy>=1.12",
+        "torch>=2.8",
+        "tqdm",
+        "transformers>=5.27,<6",
+        "typer>=0.19",
+    ],
+    extras_require=EXTRAS,
+    entry_points={"console_scripts": ["zp-coref = zp_coref.cli:main"]},
+)
