@@ -1,0 +1,121 @@
+"""Coarse-to-fine antecedent scores (Eq. 2 and 3) with higher-order refinement."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import linear
+
+from .configuration_joint import JointCorefConfig
+from .layers import MASKED, Scorer, pick
+from .pair_features import PairFeatures, feature_sizes
+
+# Anaphors scored at a time. It bounds memory and changes no result.
+_BLOCK = 256
+
+
+class Links(NamedTuple):
+    candidates: Tensor  # [n_units, max_antecedents], -1 where there is none
+    scores: Tensor  # [n_units, 1 + max_antecedents], the dummy first
+    vectors: Tensor  # [n_units, dim], after refinement
+
+
+def expected_antecedent(links: Links) -> Tensor:
+    """The antecedents' vectors weighted by Eq. 1, with a unit's own for the dummy."""
+    own = torch.arange(len(links.vectors), device=links.vectors.device)[:, None]
+    members = torch.cat([own, links.candidates.clamp(min=0)], dim=1)
+    weights = links.scores.softmax(-1).to(links.vectors.dtype)
+    return nn.functional.embedding_bag(
+        members, links.vectors, per_sample_weights=weights, mode="sum"
+    )
+
+
+class AntecedentScorer(nn.Module):
+    def __init__(self, config: JointCorefConfig) -> None:
+        super().__init__()
+        self.config = config
+        size = config.unit_size or config.span_size
+        self.project = nn.Linear(config.span_size, size) if config.unit_size else nn.Identity()
+        self.dropout = nn.Dropout(config.dropout)
+        sizes = feature_sizes(config)
+        self.features = nn.ModuleDict(
+            {name: nn.Embedding(n, config.feature_size) for name, n in sizes.items()}
+        )
+        self.coarse = nn.Linear(size, size, bias=False)
+        self.coarse_distance = nn.Embedding(sizes["distance"], 1) if "distance" in sizes else None
+        self.coarse_match = nn.Embedding(2, 1) if "match" in sizes else None
+        parts = [size, size, size, len(sizes) * config.feature_size]
+        self.fine = Scorer(parts, config.scorer_size, config.dropout)
+        self.gate = nn.Linear(2 * size, size) if config.depth > 1 else None
+
+    def forward(self, vectors: Tensor, unit_scores: Tensor, pairs: PairFeatures) -> Links:
+        vectors = self.project(self.dropout(vectors))  # [n_units, dim]
+        blocks = torch.arange(len(vectors), device=vectors.device)[:, None].split(_BLOCK)
+        if not len(vectors):
+            nothing = blocks[0].expand(0, 1 + self.config.max_antecedents)
+            return Links(nothing[:, 1:], nothing.to(unit_scores.dtype), vectors)
+        candidates, coarse = self._shortlist(blocks, vectors, unit_scores, pairs)
+
+        for level in range(self.config.depth):
+            scores = coarse + self._fine_scores(blocks, candidates, vectors, pairs)
+            scores = nn.functional.pad(scores.masked_fill(candidates < 0, MASKED), (1, 0))
+            if self.gate is not None and level + 1 < self.config.depth:
+                expected = expected_antecedent(Links(candidates, scores, vectors))
+                share = self.gate(torch.cat([vectors, expected], dim=1)).sigmoid()
+                vectors = share * expected + (1 - share) * vectors
+        return Links(candidates, scores, vectors)
+
+    def _shortlist(
+        self, blocks: tuple[Tensor, ...], vectors: Tensor, unit_scores: Tensor, pairs: PairFeatures
+    ) -> tuple[Tensor, Tensor]:
+        """The best earlier units by a bilinear score: a window, and namesakes from before it."""
+        config = self.config
+        everyone = torch.cat(blocks)
+        window_starts = torch.searchsorted(pairs.document, pairs.document)[:, None]
+        if config.antecedent_window is not None:
+            window_starts = window_starts.maximum(everyone - config.antecedent_window)
+        namesakes = pairs.earlier_with_same_wording(everyone, window_starts, config.far_antecedents)
+        queries = self.coarse(vectors)
+        scale = vectors.shape[1] ** -0.5
+
+        all_candidates, all_scores = [], []
+        for i in blocks:
+            rows = slice(int(i[0]), int(i[-1]) + 1)
+            columns = slice(int(window_starts[rows.start]), rows.stop)
+            near, far = everyone[columns].T, namesakes[rows]
+            near = torch.where((window_starts[rows] <= near) & (near < i), near, -1)
+            j = torch.cat([near, far], dim=1)  # [n, n_columns + far_antecedents]
+            far_scores = (queries[rows, None] * pick(vectors, far.clamp(min=0))).sum(-1)
+            scores = torch.cat([queries[rows] @ vectors[columns].T, far_scores], dim=1) * scale
+            scores = scores + unit_scores[rows, None] + pick(unit_scores, j.clamp(min=0))  # Eq. 2
+            if self.coarse_distance is not None:
+                scores = scores + pick(self.coarse_distance.weight[:, 0], pairs.distance(i, j))
+            if self.coarse_match is not None:
+                same = pairs.same_wording(i, j).long()
+                scores = scores + pick(self.coarse_match.weight[:, 0], same)
+
+            missing = (0, max(config.max_antecedents - j.shape[1], 0))
+            j, scores = nn.functional.pad(j, missing, value=-1), nn.functional.pad(scores, missing)
+            best = scores.masked_fill(j < 0, -math.inf).topk(config.max_antecedents).indices
+            all_candidates.append(j.gather(1, best))
+            all_scores.append(scores.gather(1, best))
+        return torch.cat(all_candidates), torch.cat(all_scores)
+
+    def _fine_scores(
+        self, blocks: tuple[Tensor, ...], candidates: Tensor, vectors: Tensor, pairs: PairFeatures
+    ) -> Tensor:
+        """FFNN_a over [h_i; h_j; h_i * h_j; psi]. Only the product is mapped pair by pair."""
+        anaphor, antecedent, product, feature = self.fine.weights()
+        as_anaphor, as_antecedent = linear(vectors, anaphor), linear(vectors, antecedent)
+        scores = []
+        for i, j in zip(blocks, candidates.clamp(min=0).split(_BLOCK), strict=True):
+            psi = torch.cat([embed(pairs(name, i, j)) for name, embed in self.features.items()], -1)
+            hidden = linear(pick(vectors, i) * pick(vectors, j), product)  # [n, k, hidden]
+            hidden += linear(psi, feature)
+            hidden += pick(as_anaphor, i)
+            hidden += pick(as_antecedent, j)
+            scores.append(self.fine.finish(hidden))
+        return torch.cat(scores)

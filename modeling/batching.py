@@ -1,0 +1,22 @@
+"""Groups sequences of similar length, so that little of a batch is padding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+
+def group_by_length(
+    lengths: Sequence[int], budget: int, max_padding: float = 0.15
+) -> list[list[int]]:
+    """Indices in groups, longest first, each within `budget` tokens once padded."""
+    groups: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        if groups:
+            longest = lengths[groups[-1][0]]
+            fits = (len(groups[-1]) + 1) * longest <= budget
+            # A few tokens of padding cost less than another call.
+            if fits and longest - lengths[index] <= max(max_padding * longest, 8):
+                groups[-1].append(index)
+                continue
+        groups.append([index])
+    return groups

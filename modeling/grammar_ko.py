@@ -1,0 +1,83 @@
+"""Korean pronouns, particles and speech levels."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import regex
+
+# Each pronoun's stem in plain and in polite speech.
+_STEMS = {
+    "1sg": ("나", "저"), "1pl": ("우리", "우리"), "2sg": ("너", "당신"), "2pl": ("너희", "여러분"),
+    "3sg_m": ("그", "그"), "3sg_f": ("그녀", "그녀"),
+    "3sg_n": ("그것", "그것"), "3pl": ("그들", "그들"),
+}  # fmt: skip
+# Each particle after a vowel and after a consonant.
+PARTICLES = {
+    "topic": ("는", "은"), "subject": ("가", "이"), "object": ("를", "을"),
+    "indirect_object": ("에게", "에게"), "possessor": ("의", "의"),
+}  # fmt: skip
+_CONTRACTED = {
+    "나가": "내가",
+    "저가": "제가",
+    "너가": "네가",
+    "나의": "내",
+    "저의": "제",
+    "너의": "네",
+}
+_POLITE_ENDING = regex.compile(r"(?:요|용|죠|니다|니까|시오|시다)$")
+
+
+def with_particle(word: str, case: str) -> str:
+    last = unicodedata.normalize("NFD", word.rstrip("\"'”’」』)》>"))[-1:]
+    # A final consonant letter, or a digit or Latin letter that is read with one.
+    is_closed = "\u11a8" <= last <= "\u11c2" or last.lower() in tuple("013678lmn")
+    return word + PARTICLES[case][is_closed]
+
+
+def pronoun_form(person: str, case: str, is_polite: bool) -> str:
+    form = with_particle(_STEMS[person][is_polite], case)
+    return _CONTRACTED.get(form, form)
+
+
+def case_of(form: str | None, role: str | None) -> str:
+    """The particle that a form carries; the role decides only where there is none."""
+    form = unicodedata.normalize("NFC", form or "")
+    found = (case for case, particles in PARTICLES.items() if form.endswith(particles))
+    return next(found, role or "subject")
+
+
+def is_polite(sentence: str) -> bool:
+    """Whether a sentence ends in 해요 or 합쇼 speech."""
+    words = regex.findall("[가-힣]+", unicodedata.normalize("NFC", sentence))
+    for word in reversed(words[-3:]):  # a name or an afterthought may follow the verb
+        if ending := _POLITE_ENDING.search(word):
+            # 합니까 is polite, and 하니까 is "because". 필요 and 중요 are nouns.
+            stem = unicodedata.normalize("NFD", word[: ending.start()])
+            if ending[0] in ("니다", "니까", "시다"):
+                return stem.endswith("\u11b8")
+            if stem and not word.endswith(("필요", "중요", "주요", "사용", "내용", "이용", "비용")):
+                return True
+    return False
+
+
+def overt_pronouns() -> dict[str, tuple[str, str]]:
+    """The person and case of each word that is a pronoun with its particle."""
+    words = {
+        pronoun_form(person, case, polite): (person, case)
+        for person in _STEMS
+        for case in PARTICLES
+        for polite in (False, True)
+    }
+    words |= {with_particle("저희", case): ("1pl", case) for case in PARTICLES}
+    short = {
+        "난": "나는",
+        "넌": "너는",
+        "우린": "우리는",
+        "니가": "네가",
+        "널": "너를",
+        "내게": "나에게",
+        "제게": "저에게",
+        "네게": "너에게",
+    }
+    return words | {word: words[full] for word, full in short.items()}

@@ -1,0 +1,57 @@
+"""Small building blocks of the joint model's head."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+# Finite, so that a softmax over nothing but masked entries has no NaN in value or gradient.
+MASKED = -1e4
+
+
+class Scorer(nn.Module):
+    """A feed-forward network whose first layer can be applied to its input part by part."""
+
+    def __init__(self, parts: list[int], hidden_size: int, dropout: float, n_outputs: int = 1):
+        super().__init__()
+        self.parts = parts
+        self.hidden = nn.Linear(sum(parts), hidden_size)
+        self.dropout = nn.Dropout(dropout)
+        self.output = nn.Linear(hidden_size, n_outputs)
+
+    def weights(self) -> tuple[Tensor, ...]:
+        """The first layer's matrix for each part of the input."""
+        return self.hidden.weight.split(self.parts, dim=1)
+
+    def finish(self, mapped: Tensor) -> Tensor:
+        """Scores from the sum of the mapped parts."""
+        scores: Tensor = self.output(self.dropout(torch.relu(mapped + self.hidden.bias)))
+        # Scores are summed and ranked, which half precision is too coarse for.
+        return scores.squeeze(-1).to(torch.promote_types(scores.dtype, torch.float32))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.finish(nn.functional.linear(inputs, self.hidden.weight))
+
+
+def ahead(values: Tensor, width: int, fill: float = 0) -> Tensor:
+    """[n, ...] -> [n, width, ...], where entry [i, k] is values[i + k]."""
+    padded = torch.cat([values, values.new_full((width - 1, *values.shape[1:]), fill)])
+    return padded.unfold(0, width, 1).movedim(-1, 1)
+
+
+def behind(band: Tensor, fill: float = 0) -> Tensor:
+    """[n, width, ...] -> the same shape, where entry [i, k] is band[i - k, k]."""
+    n, width = band.shape[:2]
+    padded = torch.cat([band.new_full((width - 1, *band.shape[1:]), fill), band])
+    steps = torch.arange(width, device=band.device)
+    return padded[torch.arange(n, device=band.device)[:, None] + (width - 1) - steps, steps]
+
+
+def pick(values: Tensor, indices: Tensor) -> Tensor:
+    """values[indices], with a backward pass that is quick and repeatable on a CPU."""
+    return values.index_select(0, indices.flatten()).unflatten(0, indices.shape)
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    """Softmax over the last axis; all zeros where the mask leaves nothing."""
+    return torch.where(mask, scores, MASKED).softmax(-1) * mask

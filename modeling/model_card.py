@@ -1,0 +1,77 @@
+"""A model's README, generated from its config."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import yaml
+
+from .pipeline import TASK
+
+_HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
+_SAMPLES = {"zh": "小王来了，又走了。", "ko": "지금 나가도 되나요?"}
+_UNKNOWN = "Not recorded. Set `card.{}` in the recipe or the config."
+
+
+def model_card(config: Any) -> str:
+    """`config.card` may hold title, summary, license, data, limits and scores."""
+    card, encoder = config.card, getattr(config, "encoder_name", None) or ""
+    metadata = {
+        "library_name": "transformers",
+        "language": config.language,
+        "license": card.get("license"),
+        "base_model": encoder if _HUB_ID.fullmatch(encoder) else None,  # the Hub refuses a path
+        "tags": ["zp-coref", TASK],
+    }
+    header = yaml.safe_dump({key: value for key, value in metadata.items() if value})
+    sample = _SAMPLES.get(config.language, "Your text.")
+    return f"""---
+{header}---
+
+# {card.get("title", "A zp-coref model")}
+
+{card.get("summary", "Finds the pronouns that a text leaves out, and writes them back.")}
+
+## Usage
+
+```python
+from transformers import pipeline
+
+resolve = pipeline("{TASK}", model=MODEL, trust_remote_code=True)
+print(resolve("{sample}")["restored"])
+```
+
+`MODEL` is a complete checkpoint's folder or Hub id; `zp-coref export` writes one. With zp-coref
+installed, `zp_coref.load(MODEL)` does the same and runs no code from the checkpoint.
+By default, zeros that score under {config.min_score} are not restored.
+
+## Scores
+
+{_score_table(card.get("scores"))}
+
+## Training data
+
+{_bullets(card, "data")}
+
+## Licences
+
+The code is Apache-2.0. Weights: {card.get("license", "no licence recorded")}.
+
+## Limits
+
+{_bullets(card, "limits")}
+"""
+
+
+def _bullets(card: dict[str, Any], key: str) -> str:
+    return "\n".join(f"- {line}" for line in card.get(key, [])) or _UNKNOWN.format(key)
+
+
+def _score_table(scores: dict[str, dict[str, float]] | None) -> str:
+    if not scores:
+        return _UNKNOWN.format("scores")
+    rows = ["| Data | Metric | Score |", "|---|---|--:|"]
+    for data, values in scores.items():
+        rows += [f"| {data} | `{name}` | {100 * value:.1f} |" for name, value in values.items()]
+    return "\n".join(rows)

@@ -1,0 +1,94 @@
+"""Which Chinese mentions can serve as an entity's name, and in what short form."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+import regex
+
+from .text import LINE_BREAK
+
+
+class Kind(IntEnum):
+    """Best first."""
+
+    NAME = 0
+    NOUN = 1
+    DESCRIPTION = 2
+
+
+_BRACKETS = dict(zip("《〈「『“‘（(【[", "》〉」』”’）)】]", strict=True))
+_SURNAMES = (
+    "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何高林罗羅郑鄭梁谢謝宋唐许許韩韓冯馮邓鄧曹彭曾肖蕭萧田董袁"
+    "潘于蒋蔣蔡余杜叶葉程苏蘇魏吕呂丁任沈姚卢盧姜崔钟鍾谭譚陆陸汪范金石廖贾賈夏韦韋傅方白邹鄒孟熊秦邱江尹薛闫段雷"
+    "侯龙龍史陶黎贺賀顾顧毛郝龚邵万萬钱錢严嚴武戴莫孔汤湯习習温溫鲁魯赖賴洪施柯朴]"
+)
+_FOREIGN_SOUNDS = (
+    "[阿埃艾爱愛安奥奧巴拜班邦保贝貝本比彼波伯勃博布查达達戴丹道得德登迪蒂丁顿頓多厄恩尔爾法菲费費芬夫弗佛福盖蓋冈格"
+    "戈古哈海汉漢赫亨华華霍基吉加贾賈杰傑金京卡凯凱坎康考柯科克肯库庫拉莱萊兰蘭朗劳勞勒雷蕾里理丽麗利莉林琳卢盧鲁魯路"
+    "伦倫罗羅洛马馬玛瑪迈麦麥曼梅蒙米密摩莫默姆穆拿纳納娜奈南内內尼妮涅纽努诺諾欧歐帕潘佩皮珀普奇齐齊乔喬切琼瑞萨薩塞"
+    "赛桑瑟森沙莎舍什施史斯丝絲苏蘇索塔泰坦汤湯特提图圖托瓦万威韦韋维維温溫沃乌烏西希锡谢辛休雅亚亞扬耶伊因英尤约約泽"
+    "澤扎詹兹茲佐翰逊遜]"
+)
+_PERSON = (
+    rf"(?:{_SURNAMES}\p{{Han}}{{1,2}}|[小老阿]\p{{Han}}|{_FOREIGN_SOUNDS}{{2,}}"
+    r"|\p{L}+(?:[·•・‧]\p{L}+)+|\p{Latin}[\p{Latin} .'-]+)"
+)
+_JOB = (
+    "总统|總統|总理|總理|首相|主席|书记|書記|[部省市县縣州局院校社处處厅廳队隊团團会會议議署司厂廠所馆館]长"
+    "|[部省市县縣州局院校社处處厅廳队隊团團会會议議署司厂廠所馆館]長|秘书长|秘書長|董事长|董事長|总裁|總裁|经理|經理"
+    "|执行官|執行官|总监|總監|主任|大臣|大使|国务卿|國務卿|议员|議員|发言人|發言人|创始人|創辦人|负责人|負責人|领袖|領袖"
+    "|教授|博士|专家|專家|学家|學家|作家|画家|畫家|诗人|詩人|记者|記者|导演|導演|演员|演員|歌手|教练|教練|球员|球員"
+    "|选手|選手|律师|律師|医生|醫生|法官|将军|將軍|司令|国王|國王|工程师|工程師|分析师|分析師|CEO"
+)
+# What follows a job title without being a person: 总统办公室, 主任秘书, 作家协会.
+_OFFICE = regex.compile(r".*(?:[府室会會处處团團部们們队隊局厅廳]|夫人|先生|女士|任期|方面)")
+_TITLED = regex.compile(rf".*(?:{_JOB})(?<name>{_PERSON})")
+_PROPER = regex.compile(rf"《.+》|{_PERSON}(?:先生|女士|小姐|老师|老師|{_JOB})?")
+_PRONOUN = regex.compile(
+    r"(?:[我你妳您咱俺他她它牠祂][们們俩倆]?(?:自己|本人|本身|家)?|其|之|此|该|該|自己|自身|本人|彼此|大家|人家"
+    r"|对方|對方|双方|雙方|[两兩二三][人者]|[前后後]者|当地|當地|[这這那](?:[里裡裏儿兒边邊些]|一?[个個位家部首本种種款])?)"
+)
+_INDEFINITE = regex.compile(
+    r"某|有[些的个個]|[很许許]多|不少|部分|其他|其它|另|每|任何|所有"
+    r"|[一两兩几幾数數多三四五六七八九十\d]+[个個位名只隻条條家部本首张張座间間所辆輛台件种種些群批对對项項款支场場头頭匹棵艘架套篇份]"
+)
+_DEMONSTRATIVE = regex.compile(r"[这這那该該此本我你妳您咱他她它]")
+_LIST = regex.compile(
+    r"[、，,；;]|..(?:[与與及跟]|(?<![共颐頤昭太协協雍人永])和(?![平尚田硕碩])).."
+)
+_LONGEST = {Kind.NAME: 24, Kind.NOUN: 14, Kind.DESCRIPTION: 8}
+
+
+def short_name(mention: str) -> tuple[Kind, str] | None:
+    """None for pronouns, lists, indefinites and long descriptions."""
+    if _PRONOUN.fullmatch(mention) or LINE_BREAK.search(mention):
+        return None
+    name = _balance(regex.sub(r"(?<=.)[（(][^（()）]*[）)]?$", "", mention.strip()))
+    if work := regex.fullmatch(r"[^《》]*(《[^《》]+》)", name):
+        name = work[1]
+    elif (titled := _TITLED.fullmatch(name)) and not _OFFICE.fullmatch(titled["name"]):
+        name = titled["name"]
+    elif _INDEFINITE.match(name) or _LIST.search(name):
+        return None
+
+    kind = Kind.NOUN
+    if name.startswith("其"):
+        kind, name = Kind.DESCRIPTION, name[1:]
+        if len(name) < 2:
+            return None
+    elif _PROPER.fullmatch(name):
+        kind = Kind.NAME
+    elif _DEMONSTRATIVE.match(name) or "的" in name:
+        kind = Kind.DESCRIPTION
+    return (kind, name) if 0 < len(name) <= _LONGEST[kind] else None
+
+
+def _balance(name: str) -> str:
+    """Complete a bracket at the name's edge, and cut the name at any other that is alone."""
+    for opening, closing in _BRACKETS.items():
+        if name.count(opening) > name.count(closing):
+            name = name + closing if name.startswith(opening) else name[: name.rindex(opening)]
+        elif name.count(opening) < name.count(closing):
+            name = opening + name if name.endswith(closing) else name[name.index(closing) + 1 :]
+    return name

@@ -1,0 +1,69 @@
+"""The `zero-pronoun-resolution` pipeline, and the prediction step that it shares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from transformers import Pipeline
+
+from .document import Document, as_document
+from .restoring import ResolvedDocument
+
+TASK = "zero-pronoun-resolution"
+
+
+def resolve(model: Any, documents: Sequence[Document]) -> list[ResolvedDocument]:
+    defaults = {"language": model.config.language, "min_score": model.config.min_score}
+    return [
+        ResolvedDocument(**vars(decoded.document) | defaults) for decoded in model.decode(documents)
+    ]
+
+
+class ZeroPronounPipeline(Pipeline):
+    """Texts or records in; records out, each with its `restored` text.
+
+    Takes `style`, `min_score`, `pronouns`, `skip_persons` and `batch_size`.
+    """
+
+    _load_tokenizer = False  # the model brings its own
+    _load_processor = _load_image_processor = _load_feature_extractor = False
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        known = ("style", "min_score", "pronouns", "skip_persons")
+        if unknown := set(options) - set(known):
+            raise TypeError(f"{TASK} has no option {unknown.pop()!r}. It takes {', '.join(known)}.")
+        return {}, {}, options
+
+    def preprocess(self, input_: Any, **_: Any) -> Any:
+        return [as_document(input_)]
+
+    def forward(self, model_inputs: Any, **_: Any) -> Any:
+        return self._forward(model_inputs)
+
+    def _forward(self, input_tensors: Any, **_: Any) -> Any:
+        return resolve(self.model, input_tensors)
+
+    def postprocess(self, model_outputs: Any, **options: Any) -> Any:
+        (document,) = model_outputs
+        return document.to_dict() | {"restored": document.restore(**options).text}
+
+    def get_iterator(
+        self,
+        inputs: Any,
+        num_workers: int,
+        batch_size: int,
+        preprocess_params: Any,
+        forward_params: Any,
+        postprocess_params: Any,
+    ) -> Any:
+        """Batches whole documents: the stock collator knows only flat tensors."""
+        batch: list[Document] = []
+        for item in inputs:
+            batch += self.preprocess(item)
+            if len(batch) == batch_size:
+                yield from (
+                    self.postprocess([d], **postprocess_params) for d in self.forward(batch)
+                )
+                batch = []
+        yield from (self.postprocess([d], **postprocess_params) for d in self.forward(batch))

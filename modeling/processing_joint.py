@@ -1,0 +1,250 @@
+"""Documents to model inputs. Character offsets become positions here, and come back here.
+
+A segment of n tokens has n + 1 *positions*. Position i is token i and the gap before it; the last
+is the closing [SEP] and the gap before that. A document's positions run on through its segments.
+A unit is (first position, width in tokens, slot), and a gap has width 0.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+import regex
+import torch
+from numpy.typing import NDArray
+
+from .configuration_joint import JointCorefConfig
+from .document import ROLES, Document, Mention, is_zero, slot_of
+from .text import LINE_BREAK, SpanIndex, sentence_spans
+from .tokenization_joint import OffsetTokenizer, Token
+
+IGNORE = -100
+Unit = tuple[int, int, int]
+
+
+class Feature(IntEnum):
+    """Columns of `position_features`."""
+
+    TOKEN_ID = 0
+    CAN_START = 1
+    CAN_END = 2
+    IS_GAP = 3
+    SEGMENT = 4
+    SENTENCE = 5
+    LINE = 6
+    SPEAKER = 7  # 0 where unknown
+    GENRE = 8  # 0 where unknown
+    CHAINS_LABELLED = 9
+    ZEROS_LABELLED = 10
+    ANTECEDENTS_LABELLED = 11
+    DOCUMENT = 12  # the row in the batch, set when collating
+
+
+class Label(IntEnum):
+    """Columns of `labels`. The first three are the unit."""
+
+    START = 0
+    WIDTH = 1
+    SLOT = 2
+    CLUSTER = 3
+    ROLE = 4
+    FORM = 5
+
+
+@dataclass
+class Example:
+    """One document as the model reads it."""
+
+    document: Document
+    segments: list[list[int]]  # token ids, with [CLS] and [SEP]
+    features: NDArray[np.int64]  # [n_positions, len(Feature)]
+    starts: list[int]  # where each position's token starts in the text
+    ends: list[int]
+    labels: NDArray[np.int64] | None = None  # [n_gold, len(Label)]
+    lower_states: list[torch.Tensor] | None = None  # each segment after the frozen layers
+
+    def span_offsets(self, start: int, width: int) -> Mention:
+        return (self.starts[start], self.ends[start + width - 1])
+
+    def gap_offset(self, position: int, role: str | None) -> int:
+        """Across a blank that is no token, an object keeps to the word before it."""
+        if role == "object" and position > 0:
+            return self.ends[position - 1]
+        return self.starts[position]
+
+
+class JointProcessor:
+    """Encodes documents, and collates them. An instance is a `data_collator` for `Trainer`."""
+
+    def __init__(self, tokenizer: Any, config: JointCorefConfig) -> None:
+        self.tokenizer = tokenizer
+        self.config = config
+        self._tokenize = OffsetTokenizer(tokenizer, config)
+
+    def encode(
+        self, document: Document, *, with_labels: bool = False, segment_tokens: int | None = None
+    ) -> Example:
+        tokens = self._tokenize(document.text)
+        sentences = SpanIndex(sentence_spans(document.text))
+        limit = min(segment_tokens or self.config.segment_tokens, self.config.segment_tokens)
+        segments = _split(tokens, sentences, limit)
+
+        positions, numbers = [], []
+        for number, segment in enumerate(segments):
+            end = segment[-1].end if segment else 0
+            positions += [*segment, Token(self.tokenizer.sep_token_id, end, end, True, False)]
+            numbers += [number] * (len(segment) + 1)
+        example = Example(
+            document,
+            segments=[self._segment_ids(segment) for segment in segments],
+            features=self._features(document, positions, numbers, sentences),
+            starts=[token.start for token in positions],
+            ends=[token.end for token in positions],
+        )
+        if with_labels:
+            example.labels = self._labels(example)
+        return example
+
+    def __call__(self, examples: Sequence[Example]) -> dict[str, Any]:
+        n_segments = max(len(example.segments) for example in examples)
+        length = max(len(segment) for example in examples for segment in example.segments)
+        input_ids = torch.full((len(examples), n_segments, length), self.tokenizer.pad_token_id)
+        attention_mask = torch.zeros_like(input_ids)
+        for row, example in enumerate(examples):
+            for number, segment in enumerate(example.segments):
+                input_ids[row, number, : len(segment)] = torch.tensor(segment)
+                attention_mask[row, number, : len(segment)] = 1
+        features = _pad([example.features for example in examples])
+        features[..., Feature.DOCUMENT] = torch.arange(len(examples))[:, None]
+        batch: dict[str, Any] = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "position_features": features,
+        }
+        if labels := [example.labels for example in examples if example.labels is not None]:
+            batch["labels"] = _pad(labels)
+        if all(example.lower_states for example in examples):
+            batch["lower_states"] = [s for example in examples for s in example.lower_states or []]
+        return batch
+
+    def _segment_ids(self, segment: list[Token]) -> list[int]:
+        ids = [token.id for token in segment]
+        if self.config.gap_encoder == "embedded":
+            gap = self.tokenizer.mask_token_id
+            ids = [*(item for token in ids for item in (gap, token)), gap]
+        return [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
+
+    def _features(
+        self, document: Document, positions: list[Token], segments: list[int], sentences: SpanIndex
+    ) -> NDArray[np.int64]:
+        text, labelled = document.text, document.labelled
+        turns = SpanIndex([(turn.start, turn.end) for turn in document.turns])
+        speakers = {"": 0}
+        genres = self.config.genres
+        genre = genres.index(document.genre) + 1 if document.genre in genres else 0
+        foreign = [self._is_foreign(text[start:end]) for start, end in sentences.spans]
+        rows, line = [], 0
+        for index, token in enumerate(positions):
+            is_last = index + 1 == len(positions)
+            # The gap between two segments belongs to the second.
+            closes_segment = not is_last and segments[index + 1] != segments[index]
+            sentence, turn = sentences.find(token.start) or 0, turns.find(token.start)
+            name = "" if turn is None else document.turns[turn].speaker
+            is_labelled = labelled.covers((token.start, token.start))
+            rows.append((
+                token.id,
+                not (token.is_blank or token.continues),
+                not (token.is_blank or positions[index + 1].continues),
+                len(positions) > 1 and not (token.continues or closes_segment or foreign[sentence]),
+                segments[index],
+                sentence,
+                line,
+                speakers.setdefault(name, len(speakers)),
+                genre,
+                labelled.chains and labelled.covers((token.start, token.end)),
+                labelled.zeros and is_labelled,
+                labelled.antecedents and is_labelled,
+                0,
+            ))  # fmt: skip
+            line += bool(token.is_blank and LINE_BREAK.search(text, token.start, token.end))
+        return np.array(rows, dtype=np.int64)
+
+    def _is_foreign(self, sentence: str) -> bool:
+        """Whether a sentence has nothing in the model's script, and so takes no zeros."""
+        script = self.config.script
+        return script is not None and not regex.search(script, sentence)
+
+    def _labels(self, example: Example) -> NDArray[np.int64]:
+        """The gold units that are within the model's reach."""
+        document = example.document
+        zeros, clusters = document.zeros_by_mention(), document.cluster_numbers()
+        # A zero may state its antecedent without being in a cluster.
+        for mention, zero in zeros.items():
+            if zero.antecedent and mention not in clusters:
+                fresh = len(document.clusters) + len(clusters)
+                clusters[mention] = clusters.setdefault(zero.antecedent, fresh)
+        forms = {(form, person): n for n, (form, person) in enumerate(self.config.forms)}
+        rows = {}
+        for mention in sorted({*clusters, *zeros}):
+            find = self._find_gap if is_zero(mention) else self._find_span
+            if (unit := find(example, mention)) is None or unit in rows:
+                continue
+            role = form = IGNORE
+            if found := zeros.get(mention):
+                role = ROLES.index(found.role) if found.role else IGNORE
+                form = forms.get((found.form or "", found.person or ""), IGNORE)
+            rows[unit] = (*unit, clusters.get(mention, IGNORE), role, form)
+        return np.array(list(rows.values()), dtype=np.int64).reshape(-1, len(Label))
+
+    def _find_gap(self, example: Example, mention: Mention) -> Unit | None:
+        offset, slot = mention[0], slot_of(mention)
+        last = len(example.starts) - 1
+        position = min(bisect_left(example.starts, offset), last)
+        if position < last and example.starts[position] == example.ends[position]:
+            position += 1
+        in_gap = position == 0 or example.ends[position - 1] <= offset
+        if in_gap and example.features[position, Feature.IS_GAP]:
+            return (position, 0, slot) if slot < self.config.slots_per_gap else None
+        return None
+
+    def _find_span(self, example: Example, mention: Mention) -> Unit | None:
+        features = example.features
+        first = bisect_left(example.starts, mention[0])
+        if first < len(features) and example.starts[first] == example.ends[first]:
+            first += 1
+        for last in range(first, min(first + self.config.max_span_width, len(features))):
+            width = last - first + 1
+            if example.span_offsets(first, width) == mention and features[last, Feature.CAN_END]:
+                stretch = [Feature.SEGMENT, Feature.LINE]
+                is_whole = (features[first, stretch] == features[last, stretch]).all()
+                if is_whole and features[first, Feature.CAN_START]:
+                    return (first, width, 0)
+        return None
+
+
+def _split(tokens: list[Token], sentences: SpanIndex, limit: int) -> list[list[Token]]:
+    """Segments of whole sentences. A sentence that is too long is cut between words."""
+    segments, start = [], 0
+    while len(tokens) - start > limit:
+        cuts = range(start + limit, start, -1)
+        between_sentences = (
+            cut
+            for cut in cuts
+            if not tokens[cut].is_blank
+            and sentences.find(tokens[cut].start) != sentences.find(tokens[cut - 1].start)
+        )
+        between_words = (cut for cut in cuts if not tokens[cut].continues)
+        end = next(between_sentences, None) or next(between_words, start + limit)
+        segments.append(tokens[start:end])
+        start = end
+    return [*segments, tokens[start:]]
+
+
+def _pad(tables: list[NDArray[np.int64]]) -> torch.Tensor:
+    rows = [torch.from_numpy(table) for table in tables]
+    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=IGNORE)

@@ -1,0 +1,85 @@
+import pytest
+import torch
+
+from tests.samples import marked
+from zp_coref import Document
+from zp_coref.modeling.decoding import decode_batch
+from zp_coref.modeling.participants import join_participants
+
+
+def decode(model, units, links):
+    """`units` maps (position, width) to a score, and `links` pairs of unit numbers to theirs."""
+    n = len(units)
+    candidates = [[j if (i, j) in links else -1 for j in range(n)] for i in range(n)]
+    scores = [[0.0, *(links.get((i, j), -1e4) for j in range(n))] for i in range(n)]
+    tables = [
+        [[*u, 0] for u in units],
+        list(units.values()),
+        candidates,
+        scores,
+        [[9.0, 0, 0, 0]] * n,
+    ]
+    tables.append([[9.0 * (form == "他") for form, _ in model.config.forms]] * n)
+    example = model.processor.encode(Document("小王来了，小张走了，又来了，他好。"))
+    return decode_batch([example], [torch.tensor([table]) for table in tables], model.config)[
+        0
+    ].document
+
+
+UNITS = {(0, 2): 5.0, (5, 2): 5.0, (10, 0): 5.0, (14, 1): 5.0}
+LINKS = {(2, 0): 3.0, (3, 2): 6.0, (3, 1): 3.0}
+
+
+def test_to_zp_lets_a_unit_link_to_a_zero(make_joint):
+    document = decode(make_joint(decoding="to_zp"), UNITS, LINKS)
+    assert document.clusters == [[(0, 2), (10, 10), (14, 15)]]
+
+
+def test_not_to_zp_takes_the_best_overt_candidate(make_joint):
+    document = decode(make_joint(decoding="not_to_zp"), UNITS, LINKS)
+    assert document.clusters == [[(0, 2), (10, 10)], [(5, 7), (14, 15)]]
+
+
+def test_an_antecedent_is_the_first_overt_span_along_the_links(make_joint):
+    units = {(0, 2): 5.0, (5, 0): 5.0, (10, 0): 5.0}
+    zeros = decode(make_joint(), units, {(1, 0): 2.0, (2, 1): 9.0}).zeros
+    assert [(z.offset, z.antecedent, z.form, z.role) for z in zeros] == [
+        (5, (0, 2), "他", "subject"),
+        (10, (0, 2), "他", "subject"),
+    ]
+    assert zeros[1].score < 0.97  # its own link is certain, and the one before is not
+
+
+@pytest.mark.parametrize(("keep", "expected"), [(False, []), (True, [10])])
+def test_a_doubtful_gap_with_a_link_is_a_zero_only_as_in_the_paper(make_joint, keep, expected):
+    document = decode(
+        make_joint(keep_linked_zeros=keep), {(0, 2): 5.0, (10, 0): -1.0}, {(1, 0): 2.0}
+    )
+    assert [zero.offset for zero in document.zeros] == expected
+
+
+def test_a_zero_without_an_antecedent_is_still_emitted(make_joint):
+    document = decode(make_joint(), {(0, 0): 5.0}, {})
+    assert document.clusters == []
+    assert document.to_dict()["zeros"][0]["antecedent"] is None
+
+
+def joined(markup, speakers):
+    document = marked(markup)
+    document.turns = Document.from_dialogue(
+        zip(speakers, document.text.split("\n"), strict=True)
+    ).turns
+    return sorted(join_participants(document, {"我": "1sg", "你": "2sg"}))
+
+
+def test_zeros_join_the_chain_of_their_speaker_or_addressee():
+    clusters = joined("{1=你}去吗\n{2=我}去\n{3=我}也去\n{4 我}知道", "ABAB")
+    assert clusters == [[(0, 0), (3, 3), (8, 9)], [(5, 5)]]
+
+
+def test_the_addressee_among_three_speakers_is_unknown():
+    assert joined("{1=你}去吗\n{2=我}去\n{3=我}不去", "ABC") == [[(0, 0)], [(3, 3)], [(5, 5)]]
+
+
+def test_a_quoted_i_is_not_the_speaker():
+    assert joined("{1=我}听到“{2=我}不去”", "A") == [[(0, 0)], [(3, 3)]]

@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+
+from tests.samples import CHINESE, awkward_texts, marked
+from zp_coref import Document
+from zp_coref.modeling.processing_joint import Feature
+from zp_coref.modeling.text import unbreakable_offsets
+
+
+@pytest.fixture(scope="module")
+def model(make_joint):
+    return make_joint(segment_length=12, fold_from="師", fold_to="师")
+
+
+def tokens(model, text):
+    ids = [i for segment in model.processor.encode(Document(text)).segments for i in segment[1:-1]]
+    return model.tokenizer.convert_ids_to_tokens(ids)
+
+
+def test_characters_that_the_vocabulary_lacks_get_stand_ins(model):
+    assert tokens(model, "“老師”ＡB") == ["「", "老", "师", "」", "a", "##b"]
+
+
+def test_blanks_are_tokens_only_where_they_part_clauses(model):
+    assert tokens(model, " 好 走 a 了\r\n\n来\n") == ["好", "，", "走", "a", "了", "[SEP]", "来"]
+
+
+def test_a_literal_special_token_is_ordinary_text(model):
+    assert tokens(model, "[SEP]") == ["[", "[UNK]", "]"]
+
+
+def test_segments_hold_whole_sentences_and_lose_nothing(model):
+    example = model.processor.encode(Document("小王来了。又走了。他没有吃饭。" + "好" * 25))
+    assert [len(segment) - 2 for segment in example.segments] == [9, 6, 10, 10, 5]
+
+
+@pytest.mark.parametrize(
+    "document", [*CHINESE, marked("看过{1>它} iPhone {3=它}好\n{4=你}好{5>它}")]
+)
+def test_gold_units_come_back_to_their_offsets(model, document):
+    example = model.processor.encode(document, with_labels=True)
+    roles = iter(zero.role for zero in document.zeros)
+    found = [
+        example.span_offsets(start, width)
+        if width
+        else (example.gap_offset(start, next(roles)),) * 2
+        for start, width in example.labels[:, :2].tolist()
+    ]
+    assert found == sorted(document.cluster_numbers())
+
+
+def test_a_zero_with_an_antecedent_and_no_cluster_is_linked(model):
+    record = {"text": "小王来了，又走了。", "zeros": [{"offset": 5, "antecedent": [0, 2]}]}
+    labels = model.processor.encode(Document.from_dict(record), with_labels=True).labels
+    assert labels[:, :2].tolist() == [[0, 2], [5, 0]]
+    assert labels[0, 3] == labels[1, 3] >= 0
+
+
+@given(text=awkward_texts)
+def test_no_unit_cuts_a_grapheme_a_word_or_a_number(model, text):
+    example, inside = model.processor.encode(Document(text)), unbreakable_offsets(text)
+    for position, row in enumerate(example.features):
+        edges = [example.starts[position]] * row[Feature.CAN_START] + [
+            example.ends[position]
+        ] * row[Feature.CAN_END]
+        edges += [example.gap_offset(position, role) for role in ("subject", "object")] * row[
+            Feature.IS_GAP
+        ]
+        assert all(0 <= edge <= len(text) and edge not in inside for edge in edges)
