@@ -1,0 +1,70 @@
+"""JSON input, whether it holds one value a line or is one indented value."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..modeling.document import Document, InputError
+from .source import Source
+
+MAX_DEPTH = 100
+
+Parser = Callable[[Any, str], Document]
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{}]')
+
+
+def parse_json(text: str, source: Source, line: int = 1) -> Any:
+    if text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(text):
+        raise source.error(line, f"the JSON nests deeper than {MAX_DEPTH} levels. Flatten it.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise source.error(
+            line + error.lineno - 1,
+            f"broken JSON at column {error.colno} ({error.msg}). Mend it: JSON Lines holds one "
+            "object a line.",
+        ) from None
+    except ValueError as error:
+        raise source.error(line, f"broken JSON ({error}).") from None
+
+
+def _is_too_deep(text: str) -> bool:
+    depth = 0
+    for token in _STRING_OR_BRACKET.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_DEPTH:
+            return True
+    return False
+
+
+def read_objects(source: Source, parse: Parser) -> Iterator[Document]:
+    """One document for each line, or for each item of a file that is a single JSON value."""
+    first = "".join(source.peek(1))
+    if first.startswith("[") or first == "{":
+        value = parse_json(source.text(), source)
+        for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+            yield from source.attempt(parse, item, f"{source.name}, item {number}")
+        return
+
+    def parse_line(number: int, line: str) -> Document:
+        source.check(number, line)
+        return parse(
+            parse_json(line.strip().lstrip("\ufeff"), source, number), source.where(number)
+        )
+
+    for number, line in source.raw_lines():
+        if line.strip():
+            yield from source.attempt(parse_line, number, line)
+
+
+def field(item: Any, key: str, kind: Any, where: str, default: Any = None) -> Any:
+    """A value of the expected type. With a default, the key may be missing or null."""
+    if not isinstance(item, dict):
+        raise InputError(f'{where}: expected an object with "{key}". Check the format.')
+    value = default if item.get(key) is None else item[key]
+    if not isinstance(value, kind):
+        raise InputError(f'{where}: "{key}" is missing or has the wrong type. Check the format.')
+    return value

@@ -1,0 +1,124 @@
+"""CSV and TSV with a text column, as spreadsheets save them."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..modeling.document import Document, InputError
+from .json_input import parse_json
+from .source import MAX_RECORD_CHARACTERS, Source
+
+_HEADER_WITHIN = 30
+_JSON_COLUMNS = ("turns", "clusters", "zeros", "labelled", "tokens", "sentences", "heads")
+
+
+def read(source: Source) -> Iterator[Document]:
+    for number, cells in read_rows(source, [source.options.text_column]):
+        yield from source.attempt(_parse, number, cells, source)
+
+
+def read_rows(source: Source, required: list[str]) -> Iterator[tuple[int, dict[str, str] | None]]:
+    """Each row under the header, by column name; None for a row that does not fit the header."""
+    if not source.peek(1):
+        return
+    delimiter = _find_delimiter(source, required)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+    lines = _checked(source)
+    skipped = 0
+    for line in lines:
+        skipped += 1
+        if _has_columns(header := _cells(line, delimiter), required):
+            break
+        source.losses["lines above the header left out"] += bool(
+            re.search(r"\w", line)
+        ) and not line.startswith("sep=")
+    spelling = {name.casefold(): name for name in ("id", "genre", *_JSON_COLUMNS, *required)}
+    names = [spelling.get(cell.casefold(), cell) for cell in header]
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise source.error(skipped, f'two columns are named "{twice[0]}". Rename one.')
+
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    number = skipped + 1
+    try:
+        for row in reader:
+            if any(cell.strip() for cell in row):
+                is_header_again = [cell.strip() for cell in row] == header
+                source.losses["repeated headers left out"] += is_header_again
+                if not is_header_again:
+                    yield number, _named(names, row, required)
+            number = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise source.error(
+            number, f"broken quoting ({error}). Put the cell in quotes and double those inside it."
+        ) from None
+
+
+def misfit(source: Source, number: int) -> InputError:
+    return source.error(
+        number, "this row's cells do not fit the header. Put quotes around a cell with a separator."
+    )
+
+
+def _named(names: list[str], row: list[str], required: list[str]) -> dict[str, str] | None:
+    if any(cell.strip() for cell in row[len(names) :]) or not set(required) <= set(
+        names[: len(row)]
+    ):
+        return None
+    cells = enumerate(zip(names, row, strict=False), 1)
+    return {name or f"column_{n}": cell for n, (name, cell) in cells if name or cell.strip()}
+
+
+def _checked(source: Source) -> Iterator[str]:
+    for number, line in source.raw_lines():
+        source.check(number, line)
+        yield line
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [
+        cell.strip()
+        for cell in next(
+            csv.reader(
+                [line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=delimiter != "\t"
+            ),
+            [],
+        )
+    ]
+
+
+def _has_columns(cells: list[str], required: Iterable[str]) -> bool:
+    return {name.casefold() for name in required} <= {cell.casefold() for cell in cells}
+
+
+def _find_delimiter(source: Source, required: list[str]) -> str:
+    delimiters = "\t,;|" if source.suffix != ".csv" else ",;\t|"
+    for line in source.peek(_HEADER_WITHIN):
+        for delimiter in delimiters:
+            # `peek` strips lines, which can only lose empty cells.
+            if len(line) < 100_000 and _has_columns(_cells(line, delimiter), required):
+                return delimiter
+    for _ in _checked(source):  # a wrong encoding is the likelier cause
+        pass
+    raise InputError(
+        f"{source.name}: no header in the first {_HEADER_WITHIN} lines has the column "
+        f"{' and '.join(required)}. Add one, or name the text's column with --text-column."
+    )
+
+
+def _parse(number: int, cells: dict[str, str] | None, source: Source) -> Document:
+    if cells is None:
+        raise misfit(source, number)
+    record: dict[str, Any] = {}
+    for name, cell in cells.items():
+        if name in _JSON_COLUMNS:
+            record[name] = parse_json(cell, source, number) if cell.strip() else None
+        elif name in ("id", "genre"):
+            record[name] = cell.strip() or None
+        else:
+            record["text_" if name == "text" else name] = cell
+    column = source.options.text_column
+    record["text"] = record.pop("text_" if column == "text" else column, None) or cells[column]
+    return Document.from_dict(record, source.where(number))
