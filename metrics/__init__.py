@@ -1,0 +1,1 @@
+"""Scorers for coreference and zero pronouns. They need NumPy and SciPy only."""
