@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from ..modeling.document import Document, InputError, as_document
+
+Files = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[FILE]...", help="Files or folders. Standard input by default.", show_default=False
+    ),
+]
+Text = Annotated[str | None, Option("--text", help="The input itself, in place of files.")]
+Output = Annotated[
+    Path | None, Option("-o", "--output", help="Write here, not to standard output.")
+]
+Model = Annotated[
+    str, Option("--model", "-m", help="A bundled name (zh, ko), a folder or a Hub id.")
+]
+Device = Annotated[
+    str | None, Option(help="Such as cpu or cuda:1. A GPU by default, if there is one.")
+]
+Backend = Annotated[str, Option(help="What runs the model.")]
+From = Annotated[str | None, Option("--from", help="The input's format. Detected by default.")]
+To = Annotated[
+    str | None,
+    Option(
+        "--to",
+        help="jsonl, corefud, conll2012, jsonlines, za or parquet. By default, by the output's "
+        "suffix.",
+    ),
+]
+Encoding = Annotated[
+    str | None, Option(help="The input's encoding, if not UTF-8 or marked by a BOM.")
+]
+OnError = Annotated[Literal["stop", "skip"], Option(help="What to do at a bad record.")]
+TextColumn = Annotated[str, Option(help="The column of a CSV or TSV file that holds the text.")]
+
+
+def read_inputs(
+    files: list[str] | None, text: str | None, format: str | None, **options: Any
+) -> Iterator[Document]:
+    from ..datasets_scripts.formats import read_documents
+
+    if text is not None:
+        if files:
+            raise InputError("Both files and --text were given. Give one or the other.")
+        return iter([as_document(text, "--text")])
+    if not files and sys.stdin.isatty():
+        print(
+            "Reading standard input. End it with Ctrl-D, or give a file or --text.", file=sys.stderr
+        )
+    # Made now, so that a missing file stops the job before a model is loaded.
+    readers = [read_documents(file, format, **options) for file in files or ["-"]]
+    return (document for reader in readers for document in reader)
+
+
+def progress_bar(**options: Any) -> Any:
+    """On standard error, and only on a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(disable=None, leave=False, **options)

@@ -1,0 +1,95 @@
+"""A joint model stored as its difference from a public encoder, which is how `zh` is bundled."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock
+from huggingface_hub import constants
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from .datasets_scripts.output import atomic_folder
+from .hub import explaining_hub_errors, quietly
+from .modeling.configuration_joint import JointCorefConfig
+from .modeling.document import InputError
+from .modeling.model_card import model_card
+from .modeling.modeling_joint import JointCorefModel
+from .training.building import pretrained_parts
+
+UPDATE_FILE = "update.safetensors"
+
+
+def save_compact(model: Any, folder: Path) -> None:
+    """Write the weights in fp16, without code, and without what a public encoder already has."""
+    config = copy.deepcopy(model.config)
+    weights, name = model.state_dict(), "model.safetensors"
+    if isinstance(config, JointCorefConfig):
+        public, _ = pretrained_parts(config)
+        weights = {
+            k: v for k, v in weights.items() if k not in public or not v.cpu().equal(public[k])
+        }
+        name = UPDATE_FILE
+    else:
+        model.tokenizer.save_vocabulary(folder)
+    save_file(
+        {k: v.half().contiguous() for k, v in weights.items()}, folder / name, {"format": "pt"}
+    )
+    config.auto_map, config.custom_pipelines, config.dtype = {}, {}, "float32"
+    config.to_json_file(folder / "config.json")
+    (folder / "README.md").write_text(model_card(config), "utf-8")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ZP_COREF_CACHE") or Path(constants.HF_ASSETS_CACHE, "zp-coref"))
+
+
+def expanded_folder(compact: Path) -> Path:
+    """An ordinary checkpoint in the cache, built on first use by one process at a time."""
+    digest = hashlib.sha256()
+    for name in ("config.json", UPDATE_FILE):
+        digest.update((compact / name).read_bytes())
+    target = cache_folder() / digest.hexdigest()[:16]
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            for abandoned in target.parent.glob(f".{target.name}.*.partial"):
+                shutil.rmtree(abandoned)
+            model = _expand(compact)
+            with atomic_folder(target) as folder, quietly():
+                model.save_pretrained(folder)
+    return target
+
+
+def _expand(compact: Path) -> JointCorefModel:
+    with explaining_hub_errors(str(compact)):
+        config = JointCorefConfig.from_pretrained(compact)
+    if sys.stderr.isatty():
+        print(
+            f"First use of {compact.name}: fetching {config.encoder_name}, once.", file=sys.stderr
+        )
+    public, tokenizer = pretrained_parts(config)
+    with torch.random.fork_rng(devices=[]):
+        model = JointCorefModel(config)
+    own = model.state_dict()
+    try:
+        model.load_state_dict(
+            {k: v for k, v in public.items() if k in own} | load_file(compact / UPDATE_FILE)
+        )
+    except (SafetensorError, RuntimeError) as error:
+        raise InputError(
+            f"{compact / UPDATE_FILE} is damaged or does not fit its config. Copy or install it "
+            "again."
+        ) from error
+    model.merge_low_rank()
+    model.tokenizer = tokenizer
+    return model

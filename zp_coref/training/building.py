@@ -1,0 +1,103 @@
+"""Builds a joint model over a pretrained encoder, and chooses which weights learn."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from ..hub import explaining_hub_errors, quietly
+from ..modeling.configuration_joint import PRESETS, JointCorefConfig
+from ..modeling.document import InputError, as_document
+from ..modeling.encoder_layers import find_layers
+from ..modeling.modeling_joint import JointCorefModel
+
+_MAX_FORMS = 64
+
+
+def new_model(
+    encoder: str,
+    records: Iterable[Any] = (),
+    *,
+    preset: str = "default",
+    revision: str | None = None,
+    encoder_settings: dict[str, Any] | None = None,
+    **settings: Any,
+) -> JointCorefModel:
+    """A joint model with a random head. Its genres and pronouns come from `records`."""
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}. Choose from {', '.join(PRESETS)}.")
+    tokenizer = AutoTokenizer.from_pretrained(encoder, revision=revision)
+    encoder_config = AutoConfig.from_pretrained(
+        encoder, revision=revision, **encoder_settings or {}
+    )
+    documents = [as_document(record) for record in records]
+    forms = Counter(
+        (zero.form or "", zero.person or "")
+        for document in documents
+        for zero in document.zeros
+        if zero.form or zero.person
+    )
+    longest = min(tokenizer.model_max_length, encoder_config.max_position_embeddings)
+    defaults = {
+        "genres": sorted({document.genre for document in documents if document.genre}),
+        "forms": sorted(list(pair) for pair, _ in forms.most_common(_MAX_FORMS)),
+        "segment_length": min(longest, 512),
+    }
+    config = JointCorefConfig(
+        encoder_config=encoder_config,
+        encoder_name=encoder,
+        encoder_revision=revision,
+        **defaults | PRESETS[preset] | settings,
+    )
+    if config.segment_length > longest:
+        raise InputError(f"{encoder} reads {longest} tokens at most. Lower segment_length.")
+    model = JointCorefModel(config)
+    model.tokenizer = tokenizer
+    # Few units are real. Starting from that spares the first steps a huge detection loss.
+    torch.nn.init.constant_(model.unit_scorer.span_scorer.output.bias, -5.0)
+    torch.nn.init.constant_(model.unit_scorer.gap_scorer.output.bias, -3.0)
+    missing = model.load_state_dict(pretrained_parts(config)[0], strict=False).missing_keys
+    if missing := [
+        n for n in missing if n.startswith("encoder.") and not n.endswith((".down", ".up"))
+    ]:
+        raise InputError(f"{encoder} has no {missing[0]}. Ask for fewer layers.")
+    freeze(model)
+    return model
+
+
+def pretrained_parts(config: JointCorefConfig) -> tuple[dict[str, torch.Tensor], Any]:
+    """The public encoder's weights, named as in the joint model, and its tokenizer."""
+    name, options = (
+        str(config.encoder_name),
+        {"revision": config.encoder_revision, "trust_remote_code": False},
+    )
+    with explaining_hub_errors(name), quietly():
+        encoder = AutoModel.from_pretrained(
+            name, dtype=torch.float32, use_safetensors=True, **options
+        )
+        return encoder.state_dict(prefix="encoder."), AutoTokenizer.from_pretrained(name, **options)
+
+
+def freeze(model: JointCorefModel) -> None:
+    """Freeze what `frozen_layers` and `low_rank` say. Biases and norms learn beside updates."""
+    config = model.config
+    if not (config.frozen_layers or config.low_rank):
+        return
+    model.encoder.requires_grad_(False)
+    for name, parameter in find_layers(model.encoder)[1][config.frozen_layers :].named_parameters():
+        is_small = parameter.ndim == 1 or name.endswith((".down", ".up"))
+        parameter.requires_grad_(is_small or not config.low_rank)
+
+
+def traditional_folding(vocabulary: Iterable[str]) -> dict[str, str]:
+    """Settings that make a model read each traditional character as its simplified form."""
+    import opencc
+
+    known, simplify = set(vocabulary), opencc.OpenCC("t2s").convert
+    pairs = ((chr(code), simplify(chr(code))) for code in range(0x4E00, 0xA000))
+    folding = {old: new for old, new in pairs if new != old and new in known}
+    return {"fold_from": "".join(folding), "fold_to": "".join(folding.values())}

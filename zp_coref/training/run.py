@@ -1,0 +1,148 @@
+"""Runs a recipe from its data to a calibrated checkpoint."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
+
+from ..datasets_scripts.formats import read_documents
+from ..datasets_scripts.source import ReadOptions
+from ..hub import explaining_hub_errors, quietly
+from ..loading import load_model
+from ..metrics.scoring import score
+from ..modeling.document import Document, InputError
+from ..modeling.modeling_joint import JointCorefModel
+from ..resolver import Resolver
+from . import joint, korean
+from .calibrating import calibrate
+from .parts import ComputeMetrics
+from .progress import ReportProgress
+from .recipe import Recipe, check_keys, expand
+from .trainer import TwoRateTrainer
+
+# With `start_from`, settings that change no trained weight's shape or meaning.
+_ADJUSTABLE = {
+    "frozen_layers", "low_rank", "segment_length", "top_unit_ratio", "min_units", "max_antecedents",
+    "antecedent_window", "far_antecedents", "detection_weight", "pronoun_weight", "keep_gold_units",
+    "decoding", "zero_threshold", "keep_linked_zeros", "position_weight", "drop_threshold",
+}  # fmt: skip
+
+
+def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, float]:
+    """Train, and leave the best model in `output`. Returns its validation scores."""
+    checkpoint = _last_checkpoint(output) if resume else None
+    if not resume and (any(output.glob("checkpoint-*")) or (output / "config.json").exists()):
+        raise InputError(f"{output} holds an earlier run. Pass --resume, or name another folder.")
+    training, validation = _read(recipe, recipe.data.train), _read(recipe, recipe.data.validation)
+    fitting = _read(recipe, recipe.data.calibration) or validation
+    if not any(document.clusters or document.zeros for document in training):
+        raise InputError(
+            f"{', '.join(recipe.data.train)}: there are no chains or zeros to learn from."
+        )
+
+    model = _adjusted(load_model(expand(recipe.start_from)), recipe) if recipe.start_from else None
+    is_joint = recipe.family == "joint" if model is None else isinstance(model, JointCorefModel)
+    family: Any = joint if is_joint else korean
+    args = _arguments(family.TRAINING_DEFAULTS, recipe, output, has_validation=bool(validation))
+    set_seed(args.seed)
+    model = model or family.build_model(recipe, training)
+    model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
+    trainer = TwoRateTrainer(
+        recipe.head_learning_rate,
+        model=model,
+        args=args,
+        compute_metrics=ComputeMetrics(model, validation) if validation else None,
+        callbacks=[ReportProgress()],
+        **family.trainer_inputs(model, recipe, training, validation, args),
+    )
+    for stock in (PrinterCallback, ProgressCallback):  # they write to standard output
+        trainer.remove_callback(stock)
+    with quietly():
+        trainer.train(resume_from_checkpoint=checkpoint)
+        scores = _finish(model.eval(), fitting, validation) if validation else {}
+        trainer.save_model(str(output))
+    if trainer.is_world_process_zero():
+        (output / "training_args.bin").unlink(missing_ok=True)  # a pickle, and not the model's
+        shutil.rmtree(output / "cache", ignore_errors=True)
+    return scores if trainer.is_world_process_zero() else {}
+
+
+def _last_checkpoint(output: Path) -> str | None:
+    """The state file is written last, so a checkpoint without a whole one was cut short."""
+    whole = []
+    for state in output.glob("checkpoint-*/trainer_state.json"):
+        if state.read_bytes().rstrip().endswith(b"\n}"):
+            whole.append(state.parent)
+    return str(max(whole, key=lambda path: int(path.name.rpartition("-")[2]))) if whole else None
+
+
+def _read(recipe: Recipe, paths: list[str]) -> list[Document]:
+    check_keys("data.options", recipe.data.options, ReadOptions)
+    documents = []
+    for path in paths:
+        found = list(read_documents(expand(path), need_labels=True, **recipe.data.options))
+        if not found:
+            raise InputError(f"{path} holds no documents. Fill it, or take it out of the recipe.")
+        documents += found
+    return documents
+
+
+def _adjusted(model: Any, recipe: Recipe) -> Any:
+    check_keys("model", recipe.model, model.config)
+    if fixed := sorted(set(recipe.model) - _ADJUSTABLE) + ["encoder"] * bool(recipe.encoder):
+        raise InputError(
+            f"A run with start_from cannot change {fixed[0]}. Take it out of the recipe."
+        )
+    if isinstance(model, JointCorefModel):
+        model.merge_low_rank()
+    model.config.update(recipe.model)
+    with explaining_hub_errors("the recipe"):
+        type(model.config).from_dict(model.config.to_dict())  # checks the new values
+    if isinstance(model, JointCorefModel):
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(recipe.training.get("seed", 0))
+            model.add_low_rank(model.config.low_rank)
+    return model
+
+
+def _arguments(
+    defaults: dict[str, Any], recipe: Recipe, output: Path, has_validation: bool
+) -> TrainingArguments:
+    check_keys("training", recipe.training, TrainingArguments)
+    when = recipe.training.get("eval_strategy", "epoch")
+    settings = {
+        "report_to": "none",
+        "eval_strategy": when if has_validation else "no",
+        "save_strategy": "epoch" if when == "no" else when,
+        "save_total_limit": 2,
+        "load_best_model_at_end": has_validation and when != "no",
+        "metric_for_best_model": "overall_f1" if has_validation else None,
+        "logging_steps": 50,
+        "use_cpu": not torch.cuda.is_available(),
+        "ddp_find_unused_parameters": True,  # a batch may have no units to link
+        "remove_unused_columns": False,
+    }
+    try:
+        return TrainingArguments(
+            **settings | defaults | recipe.training | {"output_dir": str(output)}
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The recipe's training section: {str(error).splitlines()[0]}") from error
+
+
+def _finish(model: Any, fitting: list[Document], validation: list[Document]) -> dict[str, float]:
+    calibrate(model, fitting, validation)
+    plain = [replace(document, id=None, genre=None) for document in validation]
+    scores = score(plain, list(Resolver(model).pipe(plain)))
+    shown = ["conll_f1", "zp_detection_f1", "zp_resolution_f1"]
+    if not isinstance(model, JointCorefModel):
+        shown = ["zp_type_f1", "zp_person_f1"]
+    model.config.card["scores"] = {
+        "validation": {n: round(scores[n], 4) for n in shown if n in scores}
+    }
+    return scores
