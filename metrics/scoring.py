@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -126,16 +127,23 @@ def _count_chains(pair: DocumentPair, settings: Settings) -> dict[str, Counts]:
     # Where zeros are not all labelled, chains that hold them are not complete either.
     has_zeros = pair.gold.labelled.zeros and pair.gold.labelled.antecedents
     keep_zeros = settings.keep_zeros and has_zeros
-    gold, predicted, aligned = found = _aligned(pair, settings, keep_zeros)
-    response: list[list[Hashable]] = [[aligned.get(p, p) for p in entity] for entity in predicted]
-    table = Overlaps(gold, response)
+    aligned = cache(partial(_aligned, pair, settings))
+    sides = (pair.gold, pair.predicted)
+    if (settings.match, settings.zero_match) == ("exact", "linear") and not any(
+        d.heads for d in sides
+    ):
+        # The usual case needs no alignment: a mention is its span.
+        table = Overlaps(
+            *(_chains(d, pair.gold, keep_zeros, settings.keep_singletons) for d in sides)
+        )
+    else:
+        gold, predicted, partner = aligned(keep_zeros)
+        table = Overlaps(gold, [[partner.get(p, p) for p in entity] for entity in predicted])
     counts = {name: metric(table) for name, metric in CHAIN_METRICS.items()}
     if pair.gold.tokens:
-        counts["mor"] = mention_overlap(gold, predicted)
-    if has_zeros and (pair.gold.zeros or pair.predicted.zeros):
-        counts["corefud_zero"] = corefud_zero(
-            *(found if keep_zeros else _aligned(pair, settings, True))
-        )
+        counts["mor"] = mention_overlap(*aligned(keep_zeros)[:2])
+    if has_zeros and any(d.zeros for d in sides):
+        counts["corefud_zero"] = corefud_zero(*aligned(True))
     return counts
 
 

@@ -27,6 +27,15 @@ _TOPIC_TAIL = regex.compile(
     r"(?:\s*[（(][^（）()]*(?:[（(][^（）()]*[）)][^（）()]*)*[）)])*[ \t]*[，,：:]?[ \t]*"
 )
 _SHORT_KINSHIP = regex.compile(r"[父母妻夫子女兄弟姐妹](?![亲親母子儿兒妹弟姐人女])")
+# Nouns that state a sex, which the model's guess must not overrule.
+_GENDERED = {
+    "他": regex.compile(
+        r"(?:男[子人孩生士性友]|先生|父|父[亲親]|爸|[爷爺哥弟叔舅]|[儿兒]子|丈夫|老公|王子)$"
+    ),
+    "她": regex.compile(
+        r"(?:女[子人孩生士性友儿兒王]?|小姐|母[亲親]|[妈媽姐妹婆姨]|奶奶|妻子?|夫人|太太|姑娘|公主)$"
+    ),
+}
 _LATIN_OR_DIGIT = regex.compile(r"[\p{Latin}\p{Nd}]")
 
 
@@ -98,9 +107,13 @@ class ChineseWording(Wording):
         return Edit(start, end, word)
 
     def _entity_pronoun(self, entity: list[Mention]) -> str | None:
-        overt = [self.words(m) for m in entity if self.words(m) in _PERSONAL]
+        words = [self.words(m) for m in entity]
+        if overt := [word for word in words if word in _PERSONAL]:
+            return most_common(overt)
         zeros = [self.zeros[m] for m in entity if is_zero(m)]
-        return most_common(overt or [z.form for z in zeros if z.form and not z.is_participant])
+        guess = most_common([z.form for z in zeros if z.form and not z.is_participant])
+        stated = [form for form, nouns in _GENDERED.items() for word in words if nouns.search(word)]
+        return most_common(stated) if stated and guess in _GENDERED else guess
 
     def _clause_start(self, offset: int) -> int:
         mark = _CLAUSE_OPENING.search(self.text, 0, offset)

@@ -1,0 +1,87 @@
+"""The trained models, on their own predictions."""
+
+import json
+
+import pytest
+
+from tests.datasets_scripts.files import write
+from zp_coref import load
+from zp_coref.loading import BUNDLED, bundled_names
+from zp_coref.modeling.configuration_base import FORMAT_VERSION
+
+
+def test_a_name_goes_before_each_dropped_subject(cli):
+    text = "小王昨天去了北京，见了一位老朋友，今天早上才回来。"
+    assert cli("restore", "--style", "names", "--text", text) == (
+        0, "小王昨天去了北京，小王见了一位老朋友，小王今天早上才回来。\n", "",
+    )  # fmt: skip
+
+
+def test_a_sentence_with_nothing_to_link_is_unchanged():
+    document = load("zh")("今天下雨。")
+    assert (document.zeros, document.clusters, document.restore().text) == ([], [], "今天下雨。")
+
+
+def test_traditional_script_is_read_and_written():
+    nlp = load("zh")
+    assert (
+        nlp("陳老師來了，帶了三本書。").antecedents()
+        == nlp("陈老师来了，带了三本书。").antecedents()
+        == {(6, 6): (0, 3)}
+    )
+    assert nlp("學生們來了，帶了三本書。").restore().text == "學生們來了，他們帶了三本書。"
+
+
+def test_a_dropped_i_joins_its_speakers_chain():
+    document = load("zh").dialogue([("A", "你去过杭州吗？"), ("B", "去过，很喜欢那里。")])
+    assert (document.zeros[0].offset, document.zeros[0].person) == (8, "1sg")
+    assert any({(0, 1), (8, 8)} <= set(cluster) for cluster in document.clusters)
+
+
+def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
+    assert cli("restore", "--text", "지금 나가도 되나요?").out in (
+        "제가 지금 나가도 되나요?\n",
+        "저는 지금 나가도 되나요?\n",
+    )
+    assert (
+        cli("restore", "--text", "지금 나가도 되나요?", "--skip-person", "1sg,2sg").out
+        == "지금 나가도 되나요?\n"
+    )
+    assert cli("restore", "--text", "비가 옵니다.").out == "비가 옵니다.\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gb18030", "小王来了，又走了。"),
+        ("big5", "陳老師來了，帶了三本書。"),
+        ("cp949", "지금 나가도 되나요?"),
+    ],
+)
+def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, encoding, text):
+    path = write(tmp_path, "a.txt", text.encode(encoding))
+    assert "--encoding" in cli("restore", path).err
+    assert (
+        text
+        != cli("restore", path, "--encoding", encoding).out
+        == cli("restore", stdin=text.encode()).out
+    )
+
+
+@pytest.mark.parametrize(("name", "corpus"), [("zh", "zh-coref"), ("ko", "ko-pronouns")])
+def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus):
+    stated = json.loads((BUNDLED / name / "config.json").read_text())["card"]["scores"][
+        f"{corpus} test"
+    ]
+    found = json.loads(cli("evaluate", data / corpus / "test.jsonl", "--model", name, "--json").out)
+    assert {key: found[key] for key in stated} == pytest.approx(stated, abs=0.005)
+
+
+def test_bundled_models_are_small_and_versioned():
+    assert sum(path.stat().st_size for path in BUNDLED.rglob("*.safetensors")) < 45e6
+    for name in bundled_names():
+        assert (
+            json.loads((BUNDLED / name / "config.json").read_text())["format_version"]
+            <= FORMAT_VERSION
+        )
+        assert "Not recorded" not in (BUNDLED / name / "README.md").read_text()
