@@ -50,14 +50,12 @@ def read_objects(source: Source, parse: Parser) -> Iterator[Document]:
         return
 
     def parse_line(number: int, line: str) -> Document:
-        source.check(number, line)
+        # Files that were joined keep their byte-order marks.
         return parse(
             parse_json(line.strip().lstrip("\ufeff"), source, number), source.where(number)
         )
 
-    for number, line in source.raw_lines():
-        if line.strip():
-            yield from source.attempt(parse_line, number, line)
+    yield from source.each_line(parse_line)
 
 
 def field(item: Any, key: str, kind: Any, where: str, default: Any = None) -> Any:

@@ -32,7 +32,7 @@ def _blocks(source: Source) -> Iterator[list[Line]]:
         if line.strip() and not block and not _SENTENCE_ID.match(line):
             raise source.error(number, "expected '# S-ID:', which opens a sentence.")
         if line.strip():
-            block.append((number, line))
+            block.append((number, line.rstrip(" \t")))
         if line.rstrip() == "EOS":
             yield block
             block = []

@@ -15,10 +15,4 @@ def read(source: Source) -> Iterator[Document]:
 
 def read_lines(source: Source) -> Iterator[Document]:
     """Each line is a document, and its number the id."""
-
-    def parse(number: int, line: str) -> Document:
-        source.check(number, line)
-        return Document(line.rstrip("\r\n"), id=f"{source.stem}-{number}")
-
-    for number, line in source.raw_lines():
-        yield from source.attempt(parse, number, line)
+    return source.each_line(lambda n, line: Document(line, id=f"{source.stem}-{n}"), blank=True)

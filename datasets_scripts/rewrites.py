@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import partial
 
 from ..modeling.document import Document, Labelled, Mention, Zero, as_document, zero_mention
 from .source import Source
@@ -14,14 +15,11 @@ _PRONOUN = re.compile("[他她它][们們]?|[这這那][个個里裡儿兒些]?"
 
 
 def read(source: Source) -> Iterator[Document]:
-    for number, line in source.raw_lines():
-        if line.strip():
-            yield from source.attempt(_parse, number, line, source)
+    return source.each_line(partial(_parse, source=source))
 
 
 def _parse(number: int, line: str, source: Source) -> Document:
-    source.check(number, line)
-    columns = [column.strip() for column in line.strip("\r\n").split("\t\t")]
+    columns = [column.strip() for column in line.split("\t\t")]
     if len(columns) != 4:
         raise source.error(
             number, "expected three turns and a rewrite, with two tabs between each."

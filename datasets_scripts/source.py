@@ -26,7 +26,7 @@ _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
 )  # fmt: skip
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 Line = tuple[int, str]
 
@@ -104,6 +104,9 @@ class Source:
     def check(self, number: int, line: str) -> None:
         if _UNDECODED.search(line):
             raise self._not_text(number)
+        if "\0" in line:
+            cure = "If the file is UTF-16, pass --encoding utf-16-le. Otherwise remove it."
+            raise self.error(number, f"the text holds a NUL character. {cure}")
 
     def where(self, line: int) -> str:
         return f"{self.name}, line {line}"
@@ -122,6 +125,19 @@ class Source:
         else:
             if document is not None:
                 yield document
+
+    def each_line(
+        self, parse: Callable[[int, str], Document], *, blank: bool = False
+    ) -> Iterator[Document]:
+        """For formats with a record on each line. `parse` gets its number, and no line end."""
+
+        def checked(number: int, line: str) -> Document:
+            self.check(number, line)
+            return parse(number, line.rstrip("\r\n"))
+
+        for number, line in self.raw_lines():
+            if blank or line.strip():
+                yield from self.attempt(checked, number, line)
 
     def _read(self) -> Iterator[Line]:
         number = 0

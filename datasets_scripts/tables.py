@@ -32,9 +32,8 @@ def read_rows(source: Source, required: list[str]) -> Iterator[tuple[int, dict[s
         skipped += 1
         if _has_columns(header := _cells(line, delimiter), required):
             break
-        source.losses["lines above the header left out"] += bool(
-            re.search(r"\w", line)
-        ) and not line.startswith("sep=")
+        if re.search(r"\w", line) and not line.startswith("sep="):
+            source.losses["lines above the header left out"] += 1
     spelling = {name.casefold(): name for name in ("id", "genre", *_JSON_COLUMNS, *required)}
     names = [spelling.get(cell.casefold(), cell) for cell in header]
     if twice := [name for name in names if name and names.count(name) > 1]:
@@ -63,9 +62,8 @@ def misfit(source: Source, number: int) -> InputError:
 
 
 def _named(names: list[str], row: list[str], required: list[str]) -> dict[str, str] | None:
-    if any(cell.strip() for cell in row[len(names) :]) or not set(required) <= set(
-        names[: len(row)]
-    ):
+    overflows = any(cell.strip() for cell in row[len(names) :])
+    if overflows or not set(required) <= set(names[: len(row)]):
         return None
     cells = enumerate(zip(names, row, strict=False), 1)
     return {name or f"column_{n}": cell for n, (name, cell) in cells if name or cell.strip()}
@@ -111,14 +109,15 @@ def _find_delimiter(source: Source, required: list[str]) -> str:
 def _parse(number: int, cells: dict[str, str] | None, source: Source) -> Document:
     if cells is None:
         raise misfit(source, number)
-    record: dict[str, Any] = {}
+    column = source.options.text_column
+    record: dict[str, Any] = {"text": cells[column]}
     for name, cell in cells.items():
+        if name == column:
+            continue
         if name in _JSON_COLUMNS:
             record[name] = parse_json(cell, source, number) if cell.strip() else None
         elif name in ("id", "genre"):
             record[name] = cell.strip() or None
         else:
             record["text_" if name == "text" else name] = cell
-    column = source.options.text_column
-    record["text"] = record.pop("text_" if column == "text" else column, None) or cells[column]
     return Document.from_dict(record, source.where(number))

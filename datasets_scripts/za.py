@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ..modeling.document import Document, Labelled, Zero
 from ..modeling.wording_ko import KoreanWording
@@ -19,14 +20,11 @@ _STRAY = re.compile(r"(?i)<\s*/?\s*za\b")
 
 
 def read(source: Source) -> Iterator[Document]:
-    for number, line in source.raw_lines():
-        if line.strip():
-            yield from source.attempt(parse_line, number, line, source)
+    return source.each_line(partial(_parse, source=source))
 
 
-def parse_line(number: int, line: str, source: Source) -> Document:
-    source.check(number, line)
-    markup, *columns = line.rstrip("\r\n").split("\t")
+def _parse(number: int, line: str, source: Source) -> Document:
+    markup, *columns = line.rstrip("\t ").split("\t")
     if len(columns) > 2:
         raise source.error(
             number, "expected a sentence, a translation and an id at most, between tabs."
@@ -53,7 +51,7 @@ def parse_line(number: int, line: str, source: Source) -> Document:
     text += markup[done:]
     if _STRAY.search(text):
         raise source.error(number, "a <za> tag is broken. Write <za ...>word</za>.")
-    translation, name = [*columns, "", ""][:2]
+    translation, name = (column.strip() for column in [*columns, "", ""][:2])
     record = {"id": name or f"{source.stem}-{number}", "text": text, "zeros": zeros}
     record |= {"translation": translation} if translation else {}
     document = Document.from_dict(record, source.where(number))

@@ -234,6 +234,8 @@ def _is_list(value: Any) -> bool:
 
 
 def _is_integer(value: Any) -> bool:
+    if isinstance(value, float):  # pandas and spreadsheets write 2 as 2.0
+        return value.is_integer()
     return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
@@ -384,7 +386,7 @@ def _parse_labelled(value: Any, length: int) -> Labelled:
         if key not in ("start", "end") and not isinstance(item, bool):
             raise InputError(f'"labelled.{key}" must be true or false, not {_show(item)}.')
     _parse_span([given.get("start", 0), given.get("end", length)], length, "labelled stretch")
-    return Labelled(**given)
+    return Labelled(**given | {key: int(given[key]) for key in ("start", "end") if key in given})
 
 
 def _parse_record(record: Any, where: str) -> dict[str, Any]:
@@ -404,7 +406,7 @@ def _parse_record(record: Any, where: str) -> dict[str, Any]:
     zeros = [_parse_zero(item, length) for item in _list(record.get("zeros"), '"zeros"')]
     parsed = {
         "text": text,
-        "id": identifier,
+        "id": identifier if identifier is None or isinstance(identifier, str) else int(identifier),
         "turns": _parse_turns(record.get("turns"), length),
         "clusters": clusters,
         "zeros": _add_chained_zeros(zeros, clusters),

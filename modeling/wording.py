@@ -39,7 +39,10 @@ class Wording:
         return False
 
     def insert(self, zero: Zero, word: str, is_name: bool) -> Edit:
-        before, after = self.text[zero.offset - 1 : zero.offset], self.text[zero.offset :][:1]
+        before, after = (
+            self.text[zero.offset - 1 : zero.offset],
+            self.text[zero.offset : zero.offset + 1],
+        )
         if before.isalnum() and not after.isalnum():
             return Edit(zero.offset, zero.offset, " " + word)
         return Edit(zero.offset, zero.offset, word + " ")

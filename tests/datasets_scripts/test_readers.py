@@ -74,6 +74,7 @@ SAVED_AS = {
     "utf-32": lambda text: text.encode("utf-32"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "trailing blanks": lambda text: text.replace("\n", " \n").encode(),
     "no last line end": lambda text: text.rstrip("\n").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
 }

@@ -63,6 +63,11 @@ def test_a_bad_record_is_refused_with_its_place(fields, message):
         Document.from_dict({"text": "小王来了"} | fields, "here")
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    record = {"id": 1.0, "text": "小王来了", "clusters": [[[0.0, 2.0]]], "labelled": {"end": 4.0}}
+    assert ".0" not in json.dumps(Document.from_dict(record).to_dict())
+
+
 def test_a_span_given_twice_stays_in_its_first_cluster():
     with pytest.warns(DataWarning, match=r"here: mention \[0, 1\] occurs twice"):
         document = Document.from_dict(

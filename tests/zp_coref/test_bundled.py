@@ -30,6 +30,7 @@ def test_traditional_script_is_read_and_written():
         == {(6, 6): (0, 3)}
     )
     assert nlp("學生們來了，帶了三本書。").restore().text == "學生們來了，他們帶了三本書。"
+    assert nlp("妳看過牠嗎\n看過").zeros == nlp("你看过它吗\n看过").zeros != []
 
 
 def test_a_dropped_i_joins_its_speakers_chain():

@@ -12,13 +12,14 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import load_file
+from transformers import Trainer, TrainingArguments
 
 from tests.conftest import ROOT, TINY_HEAD
 from tests.datasets_scripts.files import FILES, write
 from tests.samples import CHINESE, KOREAN, korean, labelled, marked
 from zp_coref import DataWarning, InputError, load, restore, write_documents
 from zp_coref.modeling.document import as_document
-from zp_coref.training import make_dataset
+from zp_coref.training import ComputeMetrics, make_collator, make_dataset
 from zp_coref.training.augmentation import drop_punctuation, drop_subjects
 from zp_coref.training.cache import LowerLayerCache
 from zp_coref.training.calibrating import fit_platt, lowest_threshold
@@ -83,6 +84,12 @@ def test_the_joint_model_learns_its_training_data_and_keeps_the_best_checkpoint(
         == "小王来了，他又走了。他没有吃饭。"
     )
 
+    (checkpoint, *_) = (tmp_path / "run").glob("checkpoint-*")
+    assert {"README.md", "tokenizer.json", "pipeline.py"} <= {
+        path.name for path in checkpoint.iterdir()
+    }
+    assert load(checkpoint)(CHINESE[0].text).zeros
+
     public = load_file(f"{tiny_encoder}/model.safetensors")
     changed = {
         n
@@ -95,6 +102,7 @@ def test_the_joint_model_learns_its_training_data_and_keeps_the_best_checkpoint(
 
 def test_the_korean_model_learns_its_training_data(cli, recipe, tmp_path):
     steps = {"max_steps": 150, "eval_strategy": "steps", "eval_steps": 150, "save_steps": 150}
+    steps["train_sampling_strategy"] = "group_by_length"
     assert cli("train", recipe("ko", training=steps), "-o", tmp_path / "run").code == 0
     nlp = load(tmp_path / "run")
     assert [nlp(d.text).restore(min_score=0).text for d in KOREAN] == [
@@ -104,6 +112,16 @@ def test_the_korean_model_learns_its_training_data(cli, recipe, tmp_path):
         nlp("눈이 많이 내린다. 밥 먹었니?").restore(min_score=0).text
         == "눈이 많이 내린다. 너는 밥 먹었니?"
     )
+
+
+def test_metrics_refuse_an_evaluation_set_in_another_order(make_korean, tmp_path):
+    model = make_korean()
+    args = TrainingArguments(tmp_path, use_cpu=True)
+    trainer = Trainer(
+        model, args, make_collator(model), compute_metrics=ComputeMetrics(model, KOREAN)
+    )
+    with pytest.raises(InputError, match="not in the order"):
+        trainer.evaluate(make_dataset(model, KOREAN[::-1]))
 
 
 def test_each_part_learns_at_its_own_rate(cli, recipe, tmp_path, joint_folder):

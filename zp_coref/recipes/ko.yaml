@@ -35,3 +35,23 @@ training:
   weight_decay: 0.05
   train_sampling_strategy: group_by_length
   seed: 1
+
+card:
+  title: zp-coref ko
+  summary: >-
+    Finds the pronouns that a Korean sentence leaves out, and writes them back. It is the stacked GRU
+    of Jung and Lee (2018) over Kiwi morphemes, with a head for each pronoun's place, role and particle.
+  license: cc-by-sa-4.0
+  data:
+    - "ko-pronouns: 26,083 sentences, model-labelled, or labelled by rule where nothing is dropped.
+      They are from Tatoeba's contributors (CC BY 2.0 FR), minseye/korean-english-context-aware-translation-dataset
+      (CC BY 4.0), jungyeul/korean-parallel-corpora (CC BY-SA 3.0), X-RiSAWOZ (BSD-3-Clause), StyleKQC and
+      3i4K (CC BY-SA 4.0), and songys/Chatbot_data (MIT)."
+    - "ko-raw, for the morpheme vectors: film reviews from NSMC (CC0), and conversational lines from
+      3i4K and Chatbot_data."
+  limits:
+    - Its training and test labels are model-made, so the scores show agreement with those labels.
+      They cannot be compared with the paper's.
+    - It reads one sentence at a time, and finds no antecedents.
+    - It rarely finds third persons or a plural "you", which one sentence seldom shows.
+    - It restores each person once in a sentence, always at the start of a word, and never "it" or a possessor.

@@ -1,6 +1,7 @@
 # The bundled Chinese model: zp-coref train zh -o runs/zh
 encoder:
   name: google-bert/bert-base-chinese
+  revision: 8f23c25b06e129b6c986331a13d8d025a92cf0ea
   layers: 10
   fold_traditional: true
   config:
@@ -40,3 +41,25 @@ training:
   weight_decay: 0.05
   adam_beta2: 0.99
   seed: 1
+
+card:
+  title: zp-coref zh
+  summary: >-
+    Finds the pronouns that Chinese text leaves out, links them and overt mentions into chains, and
+    writes them back. It is the joint model of Chen et al. (2021) over the lowest 10 layers of
+    google-bert/bert-base-chinese (Apache-2.0).
+  license: cc-by-sa-4.0
+  data:
+    - "zh-coref: 573 model-labelled documents. Their text is from CMRC 2018 and NTREX (CC BY-SA 4.0),
+      DRCD (CC BY-SA 3.0), GCDT's Wikinews texts (Apache-2.0 and CC BY), KdConv and CrossWOZ
+      (Apache-2.0), the CC BY stories of global-asp/sbc-source, and Lu Xun (public domain)."
+    - "zh-chat: 1,350 short chats, model-written and model-labelled."
+  limits:
+    - Its training and test labels are model-made, so the scores show agreement with those labels.
+      They cannot be compared with scores on OntoNotes.
+    - It marks every clause without a subject, which is more than a translator would fill in.
+    - It finds dropped objects less well than subjects, and in chat it confuses 我 and 你.
+    - Where nothing in the text tells 他 from 她, it guesses.
+    - It learned from documents of under 500 characters. Links over longer distances are unmeasured.
+    - Unrelated passages in one text may be linked to each other. Send them separately.
+    - One gap holds one zero, and a mention has at most 20 tokens.

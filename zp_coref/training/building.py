@@ -16,6 +16,8 @@ from ..modeling.encoder_layers import find_layers
 from ..modeling.modeling_joint import JointCorefModel
 
 _MAX_FORMS = 64
+# Traditional script has more pronouns than simplified, and OpenCC leaves them.
+_PRONOUN_VARIANTS = (("妳", "你"), ("牠", "它"), ("祂", "他"))
 
 
 def new_model(
@@ -99,5 +101,5 @@ def traditional_folding(vocabulary: Iterable[str]) -> dict[str, str]:
 
     known, simplify = set(vocabulary), opencc.OpenCC("t2s").convert
     pairs = ((chr(code), simplify(chr(code))) for code in range(0x4E00, 0xA000))
-    folding = {old: new for old, new in pairs if new != old and new in known}
+    folding = {old: new for old, new in (*pairs, *_PRONOUN_VARIANTS) if new != old and new in known}
     return {"fold_from": "".join(folding), "fold_to": "".join(folding.values())}

@@ -14,7 +14,7 @@ from torch.utils.data import Dataset
 from transformers import TrainingArguments
 
 from ..modeling.configuration_korean import CLASSES, SLOTS, KoreanPronounConfig
-from ..modeling.document import DataWarning, Document, Zero
+from ..modeling.document import DataWarning, Document, InputError, Zero
 from ..modeling.grammar_ko import overt_pronouns
 from ..modeling.modeling_korean import KoreanPronounModel
 from ..modeling.processing_korean import Sentence, collate_sentences, split_sentences
@@ -73,6 +73,10 @@ def trainer_inputs(
     validation: list[Document],
     args: TrainingArguments,
 ) -> dict[str, Any]:
+    if args.activation_checkpointing:
+        raise InputError(
+            "activation_checkpointing is for the joint model. Take it out of the recipe."
+        )
     return {
         "data_collator": collate_sentences,
         "train_dataset": AugmentedSentences(train, model.tokenizer, recipe.augmentation, args.seed),

@@ -55,11 +55,18 @@ class ComputeMetrics:
             self._goals = tasks.get(self.config.task, ["conll_f1", "zp_resolution_f1"])
         else:
             self._inputs = split_sentences(self.documents)
+            sentences = [sentence for group in self._inputs for sentence in group]
+            self._classes = [s.features(model.tokenizer)["labels"] for s in sentences]
             self._goals = ["zp_type_f1"] + ["zp_person_f1"] * bool(self.config.position_size)
 
     def __call__(self, prediction: EvalPrediction) -> dict[str, float]:
         outputs = prediction.predictions
         predicted = self._decode(outputs if isinstance(outputs, tuple) else (outputs,))
+        if not self._is_joint and prediction.label_ids[0].tolist() != self._classes:
+            raise InputError(
+                "The evaluation set is not in the order of these records. "
+                'train_sampling_strategy="group_by_length" shuffles it: leave that out.'
+            )
         scores = score(self.documents, predicted)
         if (
             not any(

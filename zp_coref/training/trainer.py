@@ -40,6 +40,10 @@ class TwoRateTrainer(Trainer):
             self.optimizer = optimizer_class(settings, **options)
         return self.optimizer
 
+    def _get_eval_sampler(self, eval_dataset: Any) -> Any:
+        """In order, even where training groups by length: the metrics go by order."""
+        return torch.utils.data.SequentialSampler(eval_dataset)
+
     def compute_loss(
         self,
         model: Any,

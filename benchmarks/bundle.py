@@ -1,0 +1,46 @@
+"""Bundle a finished run, with the stored weights' test scores in its card.
+
+python benchmarks/bundle.py runs/zh zh zh-coref
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import zp_coref
+from zp_coref.datasets_scripts.corpora import data_folder
+from zp_coref.exporting import export
+from zp_coref.loading import BUNDLED
+from zp_coref.modeling.model_card import model_card
+
+
+def main(run: str, name: str, corpus: str) -> None:
+    gold = list(zp_coref.read_documents(data_folder() / corpus / "test.jsonl"))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, name)
+        export(run, folder, compact=True)
+        nlp = zp_coref.load(folder)
+        scores = zp_coref.score(
+            gold, nlp.pipe(zp_coref.Document(d.text, d.id, d.turns) for d in gold)
+        )
+
+        config = nlp.model.config
+        validation = config.card["scores"]["validation"]
+        config.card["scores"] = {
+            f"{corpus} validation": validation,
+            f"{corpus} test": {key: round(scores[key], 4) for key in validation},
+        }
+        settings = json.loads((folder / "config.json").read_text("utf-8")) | {"card": config.card}
+        (folder / "config.json").write_text(
+            json.dumps(settings, ensure_ascii=False, indent=2) + "\n", "utf-8"
+        )
+        (folder / "README.md").write_text(model_card(config), "utf-8")
+        shutil.rmtree(BUNDLED / name, ignore_errors=True)
+        shutil.copytree(folder, BUNDLED / name)
+    print(json.dumps(config.card["scores"]))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
