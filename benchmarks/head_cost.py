@@ -19,7 +19,7 @@ def main(name: str = "zh") -> None:
     nlp = zp_coref.load(name, device="cpu")
     with quietly():
         full = AutoModel.from_pretrained(nlp.model.config.encoder_name).eval()
-    nlp(texts[0])
+    list(nlp.pipe(texts))  # the first sight of each character costs extra
 
     calls: list[dict[str, Any]] = []
     marks: list[float] = []

@@ -14,7 +14,7 @@ from .layers import MASKED, Scorer, pick
 from .pair_features import PairFeatures, feature_sizes
 
 # Anaphors scored at a time. It bounds memory and changes no result.
-_BLOCK = 256
+_BLOCK = 128
 
 
 class Links(NamedTuple):

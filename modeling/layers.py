@@ -24,8 +24,8 @@ class Scorer(nn.Module):
         return self.hidden.weight.split(self.parts, dim=1)
 
     def finish(self, mapped: Tensor) -> Tensor:
-        """Scores from the sum of the mapped parts."""
-        scores: Tensor = self.output(self.dropout(torch.relu(mapped + self.hidden.bias)))
+        """Scores from the sum of the mapped parts, which is overwritten: it can be large."""
+        scores: Tensor = self.output(self.dropout(mapped.add_(self.hidden.bias).relu_()))
         # Scores are summed and ranked, which half precision is too coarse for.
         return scores.squeeze(-1).to(torch.promote_types(scores.dtype, torch.float32))
 

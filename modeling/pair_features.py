@@ -8,6 +8,7 @@ from torch import Tensor
 from .configuration_joint import JointCorefConfig
 from .processing_joint import Feature
 
+_SIGNATURE_BITS = 61
 _DISTANCE_BUCKETS = [1, 2, 3, 4, 5, 8, 16, 32, 64]
 _TOKEN_BUCKETS = [1, 2, 3, 5, 8, 12, 17, 24, 34, 48, 68, 96, 136, 192]
 _SENTENCE_BUCKETS = [1, 2, 3, 4, 5, 8]
@@ -42,6 +43,13 @@ class PairFeatures:
         members = (self.start[:, None] + steps).clamp(max=len(features) - 1)
         ids = features[:, Feature.TOKEN_ID][members]
         self.words = torch.where(steps < self.width[:, None], ids, -1)  # [n_units, max_width]
+        # A bit for each token, so that most pairs are seen at once to share none.
+        bits = torch.arange(_SIGNATURE_BITS + 1, device=units.device)
+        has_bit = units.new_zeros(len(units), len(bits))
+        has_bit.scatter_(
+            1, torch.where(self.words < 0, _SIGNATURE_BITS, self.words % _SIGNATURE_BITS), 1
+        )
+        self.signature = (has_bit << bits)[:, :-1].sum(1)
         # Spans of one document with the same tokens share a number.
         keyed = torch.cat([self.document[:, None], self.words], dim=1)
         self.wording = keyed.unique(dim=0, return_inverse=True)[1]
@@ -86,12 +94,16 @@ class PairFeatures:
 
     def match(self, i: Tensor, j: Tensor) -> Tensor:
         """Shared tokens: none, some, half of i's, all of j's, all of i's, the same, nested."""
+        levels = torch.zeros_like(j)
+        may_share = (self.signature[i] & self.signature[j]) != 0
+        i, j = i.expand_as(j)[may_share], j[may_share]  # both [n_pairs]
         own, other = self.words[i], self.words[j]
-        equal = (own[..., :, None] == other[..., None, :]) & (own >= 0)[..., None]
-        own_found, other_found = equal.any(-1).sum(-1), equal.any(-2).sum(-1)  # [n, k]
+        equal = own[:, :, None] == other.masked_fill(other < 0, -2)[:, None]
+        own_found, other_found = equal.any(2).sum(1), equal.any(1).sum(1)
         level = 1 + (2 * own_found >= self.width[i])
         level = torch.where(other_found == self.width[j], 3, level)
         level = torch.where(own_found == self.width[i], 4, level)
         level = torch.where(self.same_wording(i, j), 5, level)
         level = torch.where(self.start[i] < self.start[j] + self.width[j], 6, level)
-        return level * (own_found > 0)
+        levels[may_share] = level * (own_found > 0)
+        return levels

@@ -11,6 +11,7 @@ from zp_coref.modeling import antecedent_scorer
 from zp_coref.modeling.configuration_joint import PRESETS, JointCorefConfig
 from zp_coref.modeling.document import Labelled, is_zero
 from zp_coref.modeling.gap_encoders import GAP_ENCODERS
+from zp_coref.modeling.pair_features import PairFeatures
 from zp_coref.modeling.processing_joint import IGNORE
 
 AS_IN_THE_PAPER = {
@@ -125,6 +126,16 @@ def test_a_namesake_from_before_the_window_is_a_candidate(make_joint):
     model = make_joint(max_span_width=1, min_units=100, antecedent_window=2, task="mentions")
     output = run(model, [Document("王来了又走没有吃饭王")])
     assert set(output.candidates[0, -1].tolist()) == {-1, 0, 7, 8}
+
+
+def test_the_match_feature_grades_shared_tokens(make_joint):
+    example = make_joint().processor.encode(Document("小王 小王老师 王 小张 好 小王 王老 小来了"))
+    units = [(0, 2), (3, 4), (3, 2), (8, 1), (10, 2), (13, 1), (15, 2), (21, 0), (21, 3)]
+    pairs = PairFeatures(
+        torch.tensor([[*unit, 0] for unit in units]), torch.tensor(example.features), 5
+    )
+    i, j = torch.arange(1, 9)[:, None], torch.tensor([[0], [1], [0], [0], [0], [0], [0], [0]])
+    assert pairs.match(i, j).flatten().tolist() == [3, 6, 4, 2, 0, 5, 0, 1]
 
 
 def test_baselines_predict_only_their_own_task(make_joint):
