@@ -19,7 +19,9 @@ def main(name: str = "zh") -> None:
     nlp = zp_coref.load(name, device="cpu")
     with quietly():
         full = AutoModel.from_pretrained(nlp.model.config.encoder_name).eval()
-    list(nlp.pipe(texts))  # the first sight of each character costs extra
+    for text in texts:  # the first sight of each character costs extra
+        nlp.model.processor.encode(zp_coref.Document(text))
+    nlp(texts[0])
 
     calls: list[dict[str, Any]] = []
     marks: list[float] = []
@@ -30,13 +32,15 @@ def main(name: str = "zh") -> None:
 
     nlp.model.encoder.register_forward_pre_hook(before, with_kwargs=True)
     nlp.model.encoder.register_forward_hook(lambda *_: marks.append(time.perf_counter()))
-    start = time.perf_counter()
-    list(nlp.pipe(texts))
-    total = time.perf_counter() - start
-    start = time.perf_counter()
-    for inputs in calls:  # the very same batches
-        full(**inputs)
-    baseline = time.perf_counter() - start
+    total = baseline = 0.0
+    for first in range(0, len(texts), 6):  # in turns, so that drift hits both alike
+        start = time.perf_counter()
+        list(nlp.pipe(texts[first : first + 6]))
+        middle = time.perf_counter()
+        while calls:  # the very same batches
+            full(**calls.pop())
+        total += middle - start
+        baseline += time.perf_counter() - middle
 
     characters = sum(map(len, texts))
     print(machine())
