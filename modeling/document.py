@@ -386,7 +386,8 @@ def _parse_labelled(value: Any, length: int) -> Labelled:
         if key not in ("start", "end") and not isinstance(item, bool):
             raise InputError(f'"labelled.{key}" must be true or false, not {_show(item)}.')
     _parse_span([given.get("start", 0), given.get("end", length)], length, "labelled stretch")
-    return Labelled(**given | {key: int(given[key]) for key in ("start", "end") if key in given})
+    given.update((key, int(given[key])) for key in ("start", "end") if key in given)
+    return Labelled(**given)
 
 
 def _parse_record(record: Any, where: str) -> dict[str, Any]:
