@@ -14,6 +14,7 @@ from transformers import pipeline
 from tests.conftest import run_python
 from tests.samples import CHINESE, KOREAN
 from zp_coref import InputError, compact, load
+from zp_coref.modeling.document import ROLES
 
 TEXTS = {"joint": CHINESE[0].text, "korean": KOREAN[0].text}
 
@@ -84,6 +85,9 @@ def test_load_runs_no_code_from_the_checkpoint(folders, tmp_path, monkeypatch, f
 
 def test_pipeline_options_take_effect(joint_folder):
     nlp = load(joint_folder)
+    # Styles differ only for third persons.
+    he = len(ROLES) + nlp.model.config.forms.index(["他", "3sg_m"])
+    nlp.model.pronoun_scorer.output.bias.data[he] = 50
     resolve = pipeline("zero-pronoun-resolution", model=nlp.model, style="names", min_score=0)
     texts = [d.text for d in CHINESE]
     outputs = []
@@ -91,7 +95,7 @@ def test_pipeline_options_take_effect(joint_folder):
         {},
         {"style": "sparse"},
         {"min_score": 1},
-        {"skip_persons": ["1sg", "2sg", "3sg_m", "3sg_f", "3sg_n"]},
+        {"skip_persons": ["3sg_m"]},
     ):
         found = [row["restored"] for row in resolve(texts, batch_size=2, **options)]
         assert found == [
