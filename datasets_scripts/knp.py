@@ -77,17 +77,21 @@ class _Reader:
             ) from None
         try:
             sentence = Sentence.from_knp("".join(f"{line}\n" for _, line in block), post_init=False)
-            for phrase in sentence.base_phrases:
-                _ = (
-                    phrase.parent,
-                    phrase.phrase.parent,
-                    phrase.morphemes[0],
-                )  # these fail only when used
         except Exception as error:  # rhoknp has no error type of its own
             reason = " ".join(str(error).split())
             raise self.source.error(
                 block[0][0], f"this sentence is not valid KNP ({reason})."
             ) from None
+        if not all(phrase.morphemes for phrase in sentence.base_phrases):
+            raise self.source.error(
+                block[0][0], "a phrase of this sentence has no words. Remove it."
+            )
+        # A few real sentences have these, so parents are looked up by number, never followed.
+        self.source.losses["dependencies on missing phrases left out"] += sum(
+            (unit.parent_index or 0) >= len(units)
+            for units in (sentence.phrases, sentence.base_phrases)
+            for unit in units
+        )
         return sentence
 
     def _write(self, pieces: list[tuple[str, Any]]) -> None:
@@ -138,7 +142,11 @@ class _Reader:
     def _zero_slots(self, phrase: Any) -> Iterator[tuple[int, int, str, Any]]:
         if not any(morpheme.pos in _PREDICATES for morpheme in phrase.morphemes):
             return
-        neighbours = [phrase.parent, *phrase.children]
+        neighbours = [
+            other
+            for other in phrase.sentence.base_phrases
+            if other.index == phrase.parent_index or other.parent_index == phrase.index
+        ]
         for rank, case in enumerate(_CASES):
             tags = [tag for tag in phrase.rel_tags if tag.type == case and tag.target != "なし"]
             targets = [tag.target if tag.sid is None else self._target(tag) for tag in tags]
@@ -154,10 +162,10 @@ class _Reader:
         """The start of the predicate's bunsetsu, or of its modifiers where it is a noun."""
         group = [phrase.phrase]
         if not any(morpheme.pos in ("動詞", "形容詞") for morpheme in phrase.morphemes):
-            group += filter(_modifies_noun, phrase.phrase.children)
+            group += filter(_modifies_noun, _children(phrase.phrase))
             for member in group:  # grows as it goes; a cycle cannot add anything twice
                 if member is not phrase.phrase:
-                    group += [c for c in member.children if all(c is not old for old in group)]
+                    group += [c for c in _children(member) if all(c is not old for old in group)]
         return min(self.spans[id(member.morphemes[0])][0] for member in group)
 
     def _mention(self, key: _Key) -> Mention:
@@ -174,6 +182,11 @@ class _Reader:
         )
         content = [m for m in content if ending is None or m.index < ending.index] or content
         return (self.spans[id(content[0])][0], self.spans[id(content[-1])][1])
+
+
+def _children(bunsetsu: Any) -> list[Any]:
+    siblings = bunsetsu.sentence.phrases
+    return [other for other in siblings if other.parent_index == bunsetsu.index and other.morphemes]
 
 
 def _modifies_noun(bunsetsu: Any) -> bool:

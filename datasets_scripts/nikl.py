@@ -70,8 +70,8 @@ class _Reader:
         start, text = self.sentences[name]
         if not (type(begin) is type(end) is int and 0 <= begin < end <= len(text)):
             raise InputError(
-                f"{self.where}: [{begin}, {end}] is no span of sentence {name} ({len(text)} "
-                "characters). Offsets count characters in the sentence's form."
+                f"{self.where}: [{begin!r}, {end!r}] is no span of sentence {name} ({len(text)} "
+                "characters). Offsets are whole numbers, counted in the sentence's form."
             )
         return (start + begin, start + end)
 

@@ -29,6 +29,13 @@ class ZeroPronounPipeline(Pipeline):
     _load_tokenizer = False  # the model brings its own
     _load_processor = _load_image_processor = _load_feature_extractor = False
 
+    def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(inputs, list | tuple) and not inputs:  # the base class looks at the first
+            return []
+        return super().__call__(
+            list(inputs) if isinstance(inputs, tuple) else inputs, *args, **kwargs
+        )
+
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         known = ("style", "min_score", "pronouns", "skip_persons")
         if unknown := set(options) - set(known):

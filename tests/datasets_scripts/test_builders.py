@@ -115,14 +115,12 @@ def test_wac_downloads_when_no_folder_is_given(load, tmp_path, monkeypatch):
 
 
 def test_real_wac_counts(load, data):
-    splits = CORPORA["wac"].splits(data / "ja-wac")
-    assert {name: len(files) for name, files in splits.items()} == {
-        "train": 3679,
-        "validation": 100,
-        "test": 200,
+    splits = {
+        name: list(read_documents(f"wac:{name}:{data / 'ja-wac'}"))
+        for name in ("train", "dev", "test")
     }
-    test = list(read_documents(f"wac:test:{data / 'ja-wac'}"))
-    assert len(test) == 200
+    assert [len(documents) for documents in splits.values()] == [3679, 100, 200]
+    test = splits["test"]
     assert Counter("exophor" in zero.extra for d in test for zero in d.zeros) == {
         False: 316,
         True: 281,

@@ -9,8 +9,11 @@ from tests.datasets_scripts.files import FILES, write
 from zp_coref import DataWarning, Document, InputError, read_documents
 from zp_coref.datasets_scripts import source as source_module
 from zp_coref.datasets_scripts.detection import detect_format
+from zp_coref.datasets_scripts.ko_corpus import read_parallel
 from zp_coref.datasets_scripts.source import Source
 from zp_coref.modeling.document import Labelled, as_document
+from zp_coref.training.recipe import RECIPES, read_recipe
+from zp_coref.vectors import Vectors
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
 
@@ -156,6 +159,12 @@ def test_ontonotes_options_and_losses(read):
     )
     cut = FILES["chtb_0001.coref"].replace('TYPE="IDENT">自己', 'TYPE="IDENT" E_OFF="1">自己')
     assert shown(read("a.coref", cut)[1])[1] == [["他", "自"]]
+
+
+def test_a_knp_dependency_on_a_missing_phrase_is_reported_and_the_rest_is_read(read):
+    with pytest.warns(DataWarning, match="2 dependencies on missing phrases"):
+        (document,) = read("a.knp", FILES["a.knp"].replace("* 1D\n+ 1D\nすぐ", "* 7D\n+ 7D\nすぐ"))
+    assert [shown(document)] == EXPECTED["a.knp"]
 
 
 def test_a_mention_in_parts_is_reported_and_keeps_its_words(read):
@@ -315,3 +324,23 @@ def test_fuzzed_files_end_in_valid_records_or_in_our_error(read, tmp_path, name)
         else:
             assert all(isinstance(d, Document) and as_document(d) == d for d in documents)
     assert False not in outcomes
+
+
+@pytest.mark.parametrize(
+    ("parse", "content"),
+    [
+        (read_recipe, (RECIPES / "ontonotes.yaml").read_text()),
+        (Vectors.load, "2 2\n가/JKS 0.5 1\n책/NNG 2 -1e-3\n"),
+        (lambda path: list(read_parallel(path)), 'ko\ten\n가자.\t"Let us go."\n와.\tCome.\n'),
+    ],
+    ids=["recipe", "vectors", "parallel"],
+)
+def test_other_fuzzed_files_are_read_or_end_in_our_error(tmp_path, parse, content):
+    rng, refusals = random.Random(0), []
+    for _ in range(200):
+        try:
+            parse(write(tmp_path, "sample", mutated(content, rng)))
+        except InputError as error:
+            refusals.append(str(error))
+    assert 0 < len(refusals) < 200
+    assert all("sample" in message for message in refusals)
