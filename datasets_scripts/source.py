@@ -86,16 +86,19 @@ class Source:
         yield from peeked
         yield from self._unread
 
-    def lines(self) -> Iterator[Line]:
-        """Numbered lines without their ends."""
+    def checked_lines(self) -> Iterator[Line]:
+        """Numbered lines with their ends. One that is not text is an error."""
         for number, line in self.raw_lines():
             self.check(number, line)
-            yield number, line.rstrip("\r\n")
+            yield number, line
+
+    def lines(self) -> Iterator[Line]:
+        """Numbered lines without their ends."""
+        return ((number, line.rstrip("\r\n")) for number, line in self.checked_lines())
 
     def text(self) -> str:
         pieces, size = [], 0
-        for number, line in self.raw_lines():
-            self.check(number, line)
+        for number, line in self.checked_lines():
             pieces.append(line)
             if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
                 raise self._too_long(number)

@@ -26,7 +26,7 @@ def read_rows(source: Source, required: list[str]) -> Iterator[tuple[int, dict[s
         return
     delimiter = _find_delimiter(source, required)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    lines = _checked(source)
+    lines = (line for _, line in source.checked_lines())
     skipped = 0
     for line in lines:
         skipped += 1
@@ -69,12 +69,6 @@ def _named(names: list[str], row: list[str], required: list[str]) -> dict[str, s
     return {name or f"column_{n}": cell for n, (name, cell) in cells if name or cell.strip()}
 
 
-def _checked(source: Source) -> Iterator[str]:
-    for number, line in source.raw_lines():
-        source.check(number, line)
-        yield line
-
-
 def _cells(line: str, delimiter: str) -> list[str]:
     return [
         cell.strip()
@@ -98,7 +92,7 @@ def _find_delimiter(source: Source, required: list[str]) -> str:
             # `peek` strips lines, which can only lose empty cells.
             if len(line) < 100_000 and _has_columns(_cells(line, delimiter), required):
                 return delimiter
-    for _ in _checked(source):  # a wrong encoding is the likelier cause
+    for _ in source.checked_lines():  # a wrong encoding is the likelier cause
         pass
     raise InputError(
         f"{source.name}: no header in the first {_HEADER_WITHIN} lines has the column "

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+# Pads labels and outputs. It is what `Trainer` pads with, and what torch's losses skip.
+IGNORE = -100
+
 
 def group_by_length(
     lengths: Sequence[int], budget: int, max_padding: float = 0.15

@@ -11,11 +11,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from .batching import IGNORE
 from .calibration import Decoded, calibrated_score
 from .configuration_joint import JointCorefConfig
 from .document import ROLES, Mention, Zero, zero_mention
 from .participants import join_participants
-from .processing_joint import IGNORE, Example
+from .processing_joint import Example
 
 
 def decode_batch(

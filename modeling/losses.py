@@ -7,9 +7,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from .antecedent_scorer import Links
+from .batching import IGNORE
 from .configuration_joint import JointCorefConfig
 from .layers import MASKED
-from .processing_joint import IGNORE, Feature, Label
+from .processing_joint import Feature, Label
 from .pruning import score_columns
 
 

@@ -14,7 +14,7 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from .antecedent_scorer import AntecedentScorer, Links, expected_antecedent
-from .batching import group_by_length
+from .batching import IGNORE, group_by_length
 from .calibration import Decoded
 from .configuration_joint import JointCorefConfig
 from .decoding import decode_batch
@@ -26,7 +26,7 @@ from .losses import Gold
 from .low_rank import add_low_rank, merge_low_rank
 from .modeling_base import ZeroPronounModel
 from .pair_features import PairFeatures
-from .processing_joint import IGNORE, Feature, JointProcessor
+from .processing_joint import Feature, JointProcessor
 from .pruning import prune, score_columns
 from .unit_scorer import UnitScorer, possible_units
 

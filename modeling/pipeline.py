@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from transformers import Pipeline
@@ -65,12 +66,7 @@ class ZeroPronounPipeline(Pipeline):
         postprocess_params: Any,
     ) -> Any:
         """Batches whole documents: the stock collator knows only flat tensors."""
-        batch: list[Document] = []
-        for item in inputs:
-            batch += self.preprocess(item)
-            if len(batch) == batch_size:
-                yield from (
-                    self.postprocess([d], **postprocess_params) for d in self.forward(batch)
-                )
-                batch = []
-        yield from (self.postprocess([d], **postprocess_params) for d in self.forward(batch))
+        documents = map(as_document, inputs)
+        while batch := list(islice(documents, batch_size)):
+            for document in self.forward(batch):
+                yield self.postprocess([document], **postprocess_params)

@@ -18,12 +18,12 @@ import regex
 import torch
 from numpy.typing import NDArray
 
+from .batching import IGNORE
 from .configuration_joint import JointCorefConfig
 from .document import ROLES, Document, Mention, is_zero, slot_of
 from .text import LINE_BREAK, SpanIndex, sentence_spans
 from .tokenization_joint import OffsetTokenizer, Token
 
-IGNORE = -100
 Unit = tuple[int, int, int]
 
 

@@ -12,14 +12,13 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 
+from .batching import IGNORE
 from .calibration import Decoded, calibrated_score
 from .configuration_korean import CASES, CLASSES, SLOTS, KoreanPronounConfig
 from .document import Document, Zero
 from .grammar_ko import case_of, is_polite, pronoun_form
 from .morphemes import analyse, korean_sentences
 from .participants import join_participants
-
-IGNORE = -100
 
 
 @dataclass

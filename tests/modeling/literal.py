@@ -7,7 +7,8 @@ import math
 
 import torch
 
-from zp_coref.modeling.processing_joint import IGNORE, Feature
+from zp_coref.modeling.batching import IGNORE
+from zp_coref.modeling.processing_joint import Feature
 
 
 def ffnn(scorer, vector):

@@ -8,11 +8,11 @@ from tests.modeling import literal
 from tests.samples import CHINESE
 from zp_coref import Document, InputError
 from zp_coref.modeling import antecedent_scorer
+from zp_coref.modeling.batching import IGNORE
 from zp_coref.modeling.configuration_joint import PRESETS, JointCorefConfig
 from zp_coref.modeling.document import Labelled, is_zero
 from zp_coref.modeling.gap_encoders import GAP_ENCODERS
 from zp_coref.modeling.pair_features import PairFeatures
-from zp_coref.modeling.processing_joint import IGNORE
 
 AS_IN_THE_PAPER = {
     "pair_features": ["distance", "speaker", "genre"], "pronoun_weight": 0.0, "far_antecedents": 0,

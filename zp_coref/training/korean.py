@@ -102,9 +102,8 @@ class AugmentedSentences(Dataset[dict[str, Any]]):
         if reached < total:
             warnings.warn(
                 f"{total - reached} of {total} gold zeros teach no position: they are not at the "
-                "start of a "
-                "Korean word, share it with one of their role, or have a role or person that "
-                "the model lacks.",
+                "start of a Korean word, share it with one of their role, or have a role or person "
+                "that the model lacks.",
                 DataWarning,
                 stacklevel=2,
             )

@@ -53,6 +53,8 @@ class ComputeMetrics:
             self._inputs = [model.processor.encode(document) for document in self.documents]
             tasks = {"mentions": ["conll_f1"], "zeros": ["zp_resolution_f1"]}
             self._goals = tasks.get(self.config.task, ["conll_f1", "zp_resolution_f1"])
+            if not any(d.labelled.chains or d.labelled.antecedents for d in self.documents):
+                self._goals = ["zp_detection_f1"]
         else:
             self._inputs = split_sentences(self.documents)
             sentences = [sentence for group in self._inputs for sentence in group]
@@ -68,14 +70,6 @@ class ComputeMetrics:
                 'train_sampling_strategy="group_by_length" shuffles it: leave that out.'
             )
         scores = score(self.documents, predicted)
-        if (
-            not any(
-                document.labelled.chains or document.labelled.antecedents
-                for document in self.documents
-            )
-            and self._is_joint
-        ):
-            return scores | {"overall_f1": scores["zp_detection_f1"]}
         return scores | {
             "overall_f1": sum(scores.get(g, 0.0) for g in self._goals) / len(self._goals)
         }
@@ -85,8 +79,8 @@ class ComputeMetrics:
         if len(outputs[0]) != expected:
             raise InputError(
                 f"The evaluation set has {len(outputs[0])} items, and these records make "
-                f"{expected}. "
-                "Give make_dataset and ComputeMetrics the same records, without max_segments."
+                f"{expected}. Give make_dataset and ComputeMetrics the same records, without "
+                "max_segments."
             )
         if self._is_joint:
             return [
