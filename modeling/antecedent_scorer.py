@@ -10,11 +10,11 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from .configuration_joint import JointCorefConfig
-from .layers import MASKED, Scorer, pick
+from .layers import MASKED, Scorer, pick, weighted_sum
 from .pair_features import PairFeatures, feature_sizes
 
 # Anaphors scored at a time. It bounds memory and changes no result.
-_BLOCK = 128
+_CPU_BLOCK, _GPU_BLOCK = 128, 2048
 
 
 class Links(NamedTuple):
@@ -27,10 +27,7 @@ def expected_antecedent(links: Links) -> Tensor:
     """The antecedents' vectors weighted by Eq. 1, with a unit's own for the dummy."""
     own = torch.arange(len(links.vectors), device=links.vectors.device)[:, None]
     members = torch.cat([own, links.candidates.clamp(min=0)], dim=1)
-    weights = links.scores.softmax(-1).to(links.vectors.dtype)
-    return nn.functional.embedding_bag(
-        members, links.vectors, per_sample_weights=weights, mode="sum"
-    )
+    return weighted_sum(links.vectors, members, links.scores.softmax(-1))
 
 
 class AntecedentScorer(nn.Module):
@@ -53,7 +50,8 @@ class AntecedentScorer(nn.Module):
 
     def forward(self, vectors: Tensor, unit_scores: Tensor, pairs: PairFeatures) -> Links:
         vectors = self.project(self.dropout(vectors))  # [n_units, dim]
-        blocks = torch.arange(len(vectors), device=vectors.device)[:, None].split(_BLOCK)
+        everyone = torch.arange(len(vectors), device=vectors.device)[:, None]
+        blocks = everyone.split(_GPU_BLOCK if vectors.is_cuda else _CPU_BLOCK)
         if not len(vectors):
             nothing = blocks[0].expand(0, 1 + self.config.max_antecedents)
             return Links(nothing[:, 1:], nothing.to(unit_scores.dtype), vectors)
@@ -111,7 +109,7 @@ class AntecedentScorer(nn.Module):
         anaphor, antecedent, product, feature = self.fine.weights()
         as_anaphor, as_antecedent = linear(vectors, anaphor), linear(vectors, antecedent)
         scores = []
-        for i, j in zip(blocks, candidates.clamp(min=0).split(_BLOCK), strict=True):
+        for i, j in zip(blocks, candidates.clamp(min=0).split(len(blocks[0])), strict=True):
             psi = torch.cat([embed(pairs(name, i, j)) for name, embed in self.features.items()], -1)
             hidden = linear(pick(vectors, i) * pick(vectors, j), product)  # [n, k, hidden]
             hidden += linear(psi, feature)

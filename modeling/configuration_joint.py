@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any
 
+import regex
 from transformers import AutoConfig
 
 from .configuration_base import ZeroPronounConfig
@@ -67,6 +68,7 @@ class JointCorefConfig(ZeroPronounConfig):
     script: str | None = None
     fold_from: str = ""
     fold_to: str = ""
+    piece_breaks: str | None = None
     segment_length: int = 512
     genres: list[str] = field(default_factory=list)
     forms: list[list[str]] = field(default_factory=list)  # [form, person] pairs
@@ -119,6 +121,11 @@ class JointCorefConfig(ZeroPronounConfig):
                 raise InputError(f"{name} is {getattr(self, name)}. It must be above 0.")
         if not self.pair_features or set(self.pair_features) - set(PAIR_FEATURES):
             raise InputError(f"pair_features is {self.pair_features}. Choose from {PAIR_FEATURES}.")
+        for name in ("script", "piece_breaks"):
+            try:
+                regex.compile(getattr(self, name) or "")
+            except regex.error as error:
+                raise InputError(f"{name} must be a regular expression ({error}).") from None
         if self.token_size % self.gap_heads:
             raise InputError(f"gap_heads ({self.gap_heads}) must divide {self.token_size}.")
         if not 0 <= self.frozen_layers <= self.encoder_config.num_hidden_layers:

@@ -52,6 +52,14 @@ def pick(values: Tensor, indices: Tensor) -> Tensor:
     return values.index_select(0, indices.flatten()).unflatten(0, indices.shape)
 
 
+def weighted_sum(values: Tensor, members: Tensor, weights: Tensor) -> Tensor:
+    """(values[members] * weights[..., None]).sum(1), without the large table in between."""
+    dtype = torch.promote_types(values.dtype, torch.float32)  # CUDA has no gradient in bf16
+    return nn.functional.embedding_bag(
+        members, values.to(dtype), per_sample_weights=weights.to(dtype), mode="sum"
+    ).to(values.dtype)
+
+
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """Softmax over the last axis; all zeros where the mask leaves nothing."""
     return torch.where(mask, scores, MASKED).softmax(-1) * mask

@@ -21,7 +21,7 @@ from .decoding import decode_batch
 from .document import ROLES, Document
 from .encoder_layers import find_layers, run_upper
 from .gap_encoders import GAP_ENCODERS
-from .layers import Scorer
+from .layers import Scorer, pick
 from .losses import Gold
 from .low_rank import add_low_rank, merge_low_rank
 from .modeling_base import ZeroPronounModel
@@ -84,7 +84,7 @@ class JointCorefModel(ZeroPronounModel):
         possible = possible_units(features, self.config)  # [n_positions, slots + max_width]
         gold = None if labels is None else Gold(labels, features, self.config)
 
-        tokens, gaps, scores = self._score_units(input_ids, attention_mask, possible, lower_states)
+        tokens, gaps, scores = self.score_units(input_ids, attention_mask, possible, lower_states)
         ranking = scores
         if gold is not None and self.training and self.config.keep_gold_units:
             ranking = scores + 1e3 * gold.is_unit
@@ -104,36 +104,43 @@ class JointCorefModel(ZeroPronounModel):
         columns = (units, unit_scores, links.candidates, links.scores, roles, forms)
         return JointCorefOutput(loss, *_by_document(columns, features, len(input_ids)))
 
-    def _score_units(
-        self, input_ids: Tensor, mask: Tensor, possible: Tensor, lower_states: list[Tensor] | None
-    ) -> tuple[Tensor, Tensor, Tensor]:
+    def score_units(
+        self,
+        input_ids: Tensor,
+        mask: Tensor,
+        possible: Tensor,
+        lower_states: list[Tensor] | None = None,
+    ) -> list[Tensor]:
         """Tokens, gaps and unit scores for every position, from groups of similar segments."""
         is_real = mask.any(-1)
         input_ids, mask = input_ids[is_real], mask[is_real]  # [n_segments, length]
-        lengths = mask.sum(1).tolist()
-        sizes = [n // 2 if self.config.gap_encoder == "embedded" else n - 1 for n in lengths]
-        places = torch.arange(len(possible), device=mask.device).split(sizes)
-        order, results = [], []
-        for group in group_by_length(lengths, _GPU_TOKENS if mask.is_cuda else _CPU_TOKENS):
+        lengths = mask.sum(1).cpu()
+        sizes = lengths // 2 if self.config.gap_encoder == "embedded" else lengths - 1
+        firsts = sizes.cumsum(0) - sizes
+        limits = (_GPU_TOKENS, 1.0) if mask.is_cuda else (_CPU_TOKENS, 0.15)
+        tables: list[Tensor] = []
+        for group in group_by_length(lengths.tolist(), *limits):
             ids, seen = input_ids[group, : lengths[group[0]]], mask[group, : lengths[group[0]]]
-            if lower_states is None:
-                hidden = self.encoder(input_ids=ids, attention_mask=seen).last_hidden_state
-            else:
-                states = pad_sequence([lower_states[n] for n in group], batch_first=True)
-                frozen = self.config.frozen_layers
-                hidden = run_upper(self.encoder, frozen, ids, seen, states.to(self.dtype))
+            hidden = self._encode(ids, seen, lower_states and [lower_states[n] for n in group])
+            row, step = (torch.arange(int(sizes[group[0]])) < sizes[group, None]).nonzero().T
             tokens, gaps = (
-                torch.cat([row[: sizes[n]] for n, row in zip(group, rows, strict=True)])
+                pick(rows.flatten(0, 1), (row * rows.shape[1] + step).to(rows.device))
                 for rows in self.gap_encoder(hidden, seen.bool())  # Eq. 6, 7
             )
-            order.append(torch.cat([places[n] for n in group]))
-            scores = self.unit_scorer(tokens, gaps, possible[order[-1]])  # Eq. 3, 8 to 10
-            results.append((tokens, gaps, scores))
-        back = torch.cat(order).argsort()
-        tokens, gaps, scores = (
-            torch.cat(x).index_select(0, back) for x in zip(*results, strict=True)
-        )
-        return tokens, gaps, scores
+            places = (firsts[group][row] + step).to(mask.device)
+            scores = self.unit_scorer(tokens, gaps, possible[places])  # Eq. 3, 8 to 10
+            parts = (tokens, gaps, scores)
+            tables = tables or [part.new_empty(len(possible), part.shape[1]) for part in parts]
+            for table, part in zip(tables, parts, strict=True):
+                table.index_copy_(0, places, part)
+        return tables
+
+    def _encode(self, ids: Tensor, mask: Tensor, lower_states: list[Tensor] | None) -> Tensor:
+        if lower_states is None:
+            hidden: Tensor = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+            return hidden
+        states = pad_sequence(lower_states, batch_first=True).to(self.dtype)
+        return run_upper(self.encoder, self.config.frozen_layers, ids, mask, states)
 
     def _name_pronouns(self, links: Links) -> tuple[Tensor, Tensor]:
         logits = self.pronoun_scorer(torch.cat([links.vectors, expected_antecedent(links)], dim=1))
@@ -184,9 +191,11 @@ def _by_document(columns: tuple[Tensor, ...], features: Tensor, n_documents: int
     units = torch.cat(
         [units[:, :1] - torch.searchsorted(documents, owners)[:, None], units[:, 1:]], 1
     )
-    candidates = (candidates - torch.searchsorted(owners, owners)[:, None]).clamp(min=-1)
-    counts = owners.bincount(minlength=n_documents).tolist()
+    firsts = torch.searchsorted(owners, owners)
+    candidates = (candidates - firsts[:, None]).clamp(min=-1)
+    places = (owners, torch.arange(len(owners), device=owners.device) - firsts)
+    shape = (n_documents, int(owners.bincount(minlength=1).max()))
     return [
-        pad_sequence(list(column.split(counts)), batch_first=True, padding_value=IGNORE)
+        column.new_full((*shape, *column.shape[1:]), IGNORE).index_put_(places, column)
         for column in (units, unit_scores, candidates, *rest)
     ]

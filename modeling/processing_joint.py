@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 from .batching import IGNORE
 from .configuration_joint import JointCorefConfig
 from .document import ROLES, Document, Mention, is_zero, slot_of
-from .text import LINE_BREAK, SpanIndex, sentence_spans
-from .tokenization_joint import OffsetTokenizer, Token
+from .text import LINE_BREAK, sentence_spans
+from .tokenization_joint import OffsetTokenizer, Tokens
 
 Unit = tuple[int, int, int]
 
@@ -90,21 +90,18 @@ class JointProcessor:
         self, document: Document, *, with_labels: bool = False, segment_tokens: int | None = None
     ) -> Example:
         tokens = self._tokenize(document.text)
-        sentences = SpanIndex(sentence_spans(document.text))
+        sentences = sentence_spans(document.text)
         limit = min(segment_tokens or self.config.segment_tokens, self.config.segment_tokens)
-        segments = _split(tokens, sentences, limit)
-
-        positions, numbers = [], []
-        for number, segment in enumerate(segments):
-            end = segment[-1].end if segment else 0
-            positions += [*segment, Token(self.tokenizer.sep_token_id, end, end, True, False)]
-            numbers += [number] * (len(segment) + 1)
+        cuts = _segment_ends(tokens, _holders(sentences, tokens.starts), limit)
+        ends = np.append(0, tokens.ends)[cuts]
+        positions = tokens.insert(cuts, self.tokenizer.sep_token_id, ends, ends, True, False)
+        numbers = np.repeat(np.arange(len(cuts)), np.diff([0, *cuts]) + 1)
         example = Example(
             document,
-            segments=[self._segment_ids(segment) for segment in segments],
+            segments=[self._segment_ids(ids.tolist()) for ids in np.split(tokens.ids, cuts[:-1])],
             features=self._features(document, positions, numbers, sentences),
-            starts=[token.start for token in positions],
-            ends=[token.end for token in positions],
+            starts=positions.starts.tolist(),
+            ends=positions.ends.tolist(),
         )
         if with_labels:
             example.labels = self._labels(example)
@@ -132,47 +129,52 @@ class JointProcessor:
             batch["lower_states"] = [s for example in examples for s in example.lower_states or []]
         return batch
 
-    def _segment_ids(self, segment: list[Token]) -> list[int]:
-        ids = [token.id for token in segment]
+    def _segment_ids(self, ids: list[int]) -> list[int]:
         if self.config.gap_encoder == "embedded":
             gap = self.tokenizer.mask_token_id
             ids = [*(item for token in ids for item in (gap, token)), gap]
         return [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
 
     def _features(
-        self, document: Document, positions: list[Token], segments: list[int], sentences: SpanIndex
+        self,
+        document: Document,
+        positions: Tokens,
+        segments: NDArray[np.int64],
+        sentences: list[tuple[int, int]],
     ) -> NDArray[np.int64]:
-        text, labelled = document.text, document.labelled
-        turns = SpanIndex([(turn.start, turn.end) for turn in document.turns])
-        speakers = {"": 0}
-        genres = self.config.genres
-        genre = genres.index(document.genre) + 1 if document.genre in genres else 0
-        foreign = [self._is_foreign(text[start:end]) for start, end in sentences.spans]
-        rows, line = [], 0
-        for index, token in enumerate(positions):
-            is_last = index + 1 == len(positions)
-            # The gap between two segments belongs to the second.
-            closes_segment = not is_last and segments[index + 1] != segments[index]
-            sentence, turn = sentences.find(token.start) or 0, turns.find(token.start)
-            name = "" if turn is None else document.turns[turn].speaker
-            is_labelled = labelled.covers((token.start, token.start))
-            rows.append((
-                token.id,
-                not (token.is_blank or token.continues),
-                not (token.is_blank or positions[index + 1].continues),
-                len(positions) > 1 and not (token.continues or closes_segment or foreign[sentence]),
-                segments[index],
-                sentence,
-                line,
-                speakers.setdefault(name, len(speakers)),
-                genre,
-                labelled.chains and labelled.covers((token.start, token.end)),
-                labelled.zeros and is_labelled,
-                labelled.antecedents and is_labelled,
-                0,
-            ))  # fmt: skip
-            line += bool(token.is_blank and LINE_BREAK.search(text, token.start, token.end))
-        return np.array(rows, dtype=np.int64)
+        text, labelled, genres = document.text, document.labelled, self.config.genres
+        ids, starts, ends, is_blank, continues = positions
+        sentence = _holders(sentences, starts).clip(min=0)
+        is_foreign = np.array([self._is_foreign(text[a:b]) for a, b in sentences] or [True])
+        # The gap between two segments belongs to the second.
+        closes_segment = np.append(segments[1:] != segments[:-1], len(ids) == 1)
+        ends_line = np.zeros_like(is_blank)
+        ends_line[is_blank] = [
+            bool(LINE_BREAK.search(text, starts[n], ends[n])) for n in np.flatnonzero(is_blank)
+        ]
+        names = {"": 0}
+        speakers = [names.setdefault(turn.speaker, len(names)) for turn in document.turns]
+        turn = _holders([(turn.start, turn.end) for turn in document.turns], starts)
+        last = len(text) if labelled.end is None else labelled.end
+        is_labelled = (labelled.start <= starts) & (starts <= last)
+
+        features = np.zeros((len(ids), len(Feature)), dtype=np.int64)
+        for column, values in {
+            Feature.TOKEN_ID: ids,
+            Feature.CAN_START: ~(is_blank | continues),
+            Feature.CAN_END: ~(is_blank | np.roll(continues, -1)),
+            Feature.IS_GAP: ~(continues | closes_segment | is_foreign[sentence]),
+            Feature.SEGMENT: segments,
+            Feature.SENTENCE: sentence,
+            Feature.LINE: ends_line.cumsum() - ends_line,
+            Feature.SPEAKER: np.array([*speakers, 0])[turn],
+            Feature.GENRE: genres.index(document.genre) + 1 if document.genre in genres else 0,
+            Feature.CHAINS_LABELLED: is_labelled & (ends <= last) & labelled.chains,
+            Feature.ZEROS_LABELLED: is_labelled & labelled.zeros,
+            Feature.ANTECEDENTS_LABELLED: is_labelled & labelled.antecedents,
+        }.items():
+            features[:, column] = values
+        return features
 
     def _is_foreign(self, sentence: str) -> bool:
         """Whether a sentence has nothing in the model's script, and so takes no zeros."""
@@ -217,32 +219,36 @@ class JointProcessor:
         first = bisect_left(example.starts, mention[0])
         if first < len(features) and example.starts[first] == example.ends[first]:
             first += 1
-        for last in range(first, min(first + self.config.max_span_width, len(features))):
-            width = last - first + 1
-            if example.span_offsets(first, width) == mention and features[last, Feature.CAN_END]:
-                stretch = [Feature.SEGMENT, Feature.LINE]
-                is_whole = (features[first, stretch] == features[last, stretch]).all()
-                if is_whole and features[first, Feature.CAN_START]:
-                    return (first, width, 0)
+        last = bisect_left(example.ends, mention[1], first)
+        while last < len(features) and not features[last, Feature.CAN_END]:
+            last += 1
+        if last >= min(first + self.config.max_span_width, len(features)):
+            return None
+        opening, closing = features[first].tolist(), features[last].tolist()
+        is_whole = all(opening[name] == closing[name] for name in (Feature.SEGMENT, Feature.LINE))
+        is_exact = example.span_offsets(first, last - first + 1) == mention
+        if is_whole and is_exact and opening[Feature.CAN_START]:
+            return (first, last - first + 1, 0)
         return None
 
 
-def _split(tokens: list[Token], sentences: SpanIndex, limit: int) -> list[list[Token]]:
-    """Segments of whole sentences. A sentence that is too long is cut between words."""
-    segments, start = [], 0
-    while len(tokens) - start > limit:
-        cuts = range(start + limit, start, -1)
-        between_sentences = (
-            cut
-            for cut in cuts
-            if not tokens[cut].is_blank
-            and sentences.find(tokens[cut].start) != sentences.find(tokens[cut - 1].start)
-        )
-        between_words = (cut for cut in cuts if not tokens[cut].continues)
-        end = next(between_sentences, None) or next(between_words, start + limit)
-        segments.append(tokens[start:end])
-        start = end
-    return [*segments, tokens[start:]]
+def _holders(spans: list[tuple[int, int]], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """`SpanIndex.find` for many offsets, with -1 for none."""
+    starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
+    numbers = starts.searchsorted(offsets, "right") - 1
+    return np.where(offsets <= np.append(ends, -1)[numbers], numbers, -1)
+
+
+def _segment_ends(tokens: Tokens, sentences: NDArray[np.int64], limit: int) -> list[int]:
+    """Segments hold whole sentences. A sentence that is too long is cut between words."""
+    opens_sentence = ~tokens.is_blank & (sentences != np.roll(sentences, 1))
+    ends, start = [], 0
+    while len(sentences) - start > limit:
+        reach = slice(start + 1, start + limit + 1)
+        kinds = (opens_sentence[reach], ~tokens.continues[reach])
+        start += next((1 + int(np.flatnonzero(k)[-1]) for k in kinds if k.any()), limit)
+        ends.append(start)
+    return [*ends, len(sentences)]
 
 
 def _pad(tables: list[NDArray[np.int64]]) -> torch.Tensor:

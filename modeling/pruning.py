@@ -2,57 +2,71 @@
 
 from __future__ import annotations
 
-import math
-
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from .configuration_joint import JointCorefConfig
-from .processing_joint import Feature, Unit
+from .processing_joint import Feature
+
+# Candidates looked at for each unit to keep. More are taken if need be, so it changes no result.
+_SURPLUS = 3
 
 
 def prune(scores: Tensor, possible: Tensor, features: Tensor, config: JointCorefConfig) -> Tensor:
     """[n_units, 3], in text order, from scores of shape [n_positions, slots + max_width]."""
-    scores = scores.detach().masked_fill(~possible, -math.inf).cpu()
-    sizes = features[:, Feature.DOCUMENT].bincount().tolist()
-    segments = features[:, Feature.SEGMENT].tolist()
-    units, first = [], 0
-    for size in sizes:
-        n_tokens = size - (segments[first + size - 1] + 1)
-        limit = max(int(config.top_unit_ratio * n_tokens), config.min_units)
-        kept = _select(scores[first : first + size], limit, config.slots_per_gap)
-        units += [(first + start, width, slot) for start, width, slot in sorted(kept)]
-        first += size
-    return torch.tensor(units, dtype=torch.long, device=possible.device).reshape(-1, 3)
+    table = scores.detach().masked_fill(~possible, -np.inf).cpu().numpy()
+    documents, segments = features[:, [Feature.DOCUMENT, Feature.SEGMENT]].cpu().numpy().T
+    sizes = np.bincount(documents)
+    n_tokens = sizes - (segments[sizes.cumsum() - 1] + 1)
+    limits = np.maximum((config.top_unit_ratio * n_tokens).astype(np.int64), config.min_units)
+    parts = np.split(table, sizes.cumsum()[:-1])
+    n_possible = np.bincount(documents, (table > -np.inf).sum(1))
 
-
-def _select(scores: Tensor, limit: int, slots: int) -> list[Unit]:
-    n_positions, n_columns = scores.shape
-    ranking = scores.flatten().argsort(descending=True, stable=True)
-    # For each gap: how far the kept spans that start or end there reach, and if one holds it.
-    latest_end = [0] * (n_positions + 1)
-    earliest_start = [n_positions] * (n_positions + 1)
-    is_held = [False] * n_positions
-    kept: list[Unit] = []
-    for index in ranking[: int((scores > -math.inf).sum())].numpy():
-        if len(kept) == limit:
+    counts = _SURPLUS * limits
+    while True:
+        floors = np.array([_nth_best(part, n) for part, n in zip(parts, counts, strict=True)])
+        start, column = np.nonzero((table >= floors[documents, None]) & (table > -np.inf))
+        width, owner = np.maximum(column - config.slots_per_gap + 1, 0), documents[start]
+        best_first = np.lexsort((-table[start, column], owner))
+        kept = best_first[_survivors(start, width, best_first.argsort())[best_first]]
+        is_short = (np.bincount(owner[kept], minlength=len(sizes)) < limits) & (counts < n_possible)
+        if not is_short.any():
             break
-        start, column = divmod(int(index), n_columns)
-        if column < slots:
-            if not is_held[start]:
-                latest_end[start] = n_positions + 1  # so every span around this gap crosses it
-                kept.append((start, 0, column))
-            continue
-        width = column - slots + 1
-        end = start + width
-        inside = slice(start + 1, end)
-        if width > 1 and (max(latest_end[inside]) > end or min(earliest_start[inside]) < start):
-            continue
-        latest_end[start] = max(latest_end[start], end)
-        earliest_start[end] = min(earliest_start[end], start)
-        is_held[inside] = [True] * (width - 1)
-        kept.append((start, width, 0))
-    return kept
+        counts = np.where(is_short, 2 * counts, counts)
+
+    owner = owner[kept]
+    kept = np.sort(kept[np.arange(len(kept)) - owner.searchsorted(owner) < limits[owner]])
+    units = np.column_stack([start, width, np.where(width > 0, 0, column)])
+    return torch.from_numpy(units[kept]).to(possible.device)
+
+
+def _nth_best(scores: NDArray[np.float32], n: int) -> float:
+    return float(np.partition(scores, -n, axis=None)[-n]) if 0 < n < scores.size else -np.inf
+
+
+def _survivors(
+    start: NDArray[np.int64], width: NDArray[np.int64], rank: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    """Which units, sorted by start, stay if each in order of rank removes its rivals."""
+    end = start + width
+    first_inside = start.searchsorted(start, "right")
+    n_inside = np.maximum(start.searchsorted(end) - first_inside, 0)
+    outer = np.repeat(np.arange(len(start)), n_inside)
+    inner = np.arange(len(outer)) + np.repeat(first_inside - n_inside.cumsum() + n_inside, n_inside)
+    # A unit that starts inside a span is its rival if it is a gap, or ends beyond that span.
+    pairs = np.stack([outer, inner])[:, (width[inner] == 0) | (end[inner] > end[outer])]
+    better, worse = np.where(rank[pairs[0]] < rank[pairs[1]], pairs, pairs[::-1])
+
+    stays = np.ones(len(start), dtype=bool)
+    while len(better):  # each round settles every unit that has no better rival left
+        is_contested = np.zeros_like(stays)
+        is_contested[worse] = True
+        stays[worse[~is_contested[better]]] = False
+        is_open = stays[better] & stays[worse]
+        better, worse = better[is_open], worse[is_open]
+    return stays
 
 
 def score_columns(units: Tensor, slots: int) -> tuple[Tensor, Tensor]:

@@ -11,6 +11,7 @@ LINE_BREAK = regex.compile(r"[\n\r\v\f\x85\u2028\u2029]")
 
 # A Latin word or a number, else a grapheme of several code points.
 _UNBREAKABLE = regex.compile(
+    r"[\u4e00-\u9fff]+(?=[\u4e00-\u9fff])(*SKIP)(*FAIL)|"  # only for speed
     r"(?:[\p{Latin}\p{Nd}]\p{M}*|(?<=\p{Nd})[.,:．](?=\p{Nd})|(?<=\p{Latin})['’](?=\p{Latin}))+|\X"
 )
 _SENTENCE_END = regex.compile(

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from .configuration_joint import JointCorefConfig
-from .layers import MASKED, Scorer, ahead, behind, masked_softmax, pick
+from .layers import MASKED, Scorer, ahead, behind, masked_softmax, pick, weighted_sum
 from .processing_joint import Feature
 
 
@@ -76,10 +76,7 @@ class UnitScorer(nn.Module):
         steps = torch.arange(self.config.max_span_width, device=units.device)
         members = (start[:, None] + steps).clamp(max=len(tokens) - 1)  # [n_units, max_width]
         attention = pick(self.token_attention(tokens).squeeze(-1), members)
-        weights = masked_softmax(attention, steps < width[:, None]).to(tokens.dtype)
-        attended = nn.functional.embedding_bag(
-            members, tokens, per_sample_weights=weights, mode="sum"
-        )
+        attended = weighted_sum(tokens, members, masked_softmax(attention, steps < width[:, None]))
         last = start + (width - 1).clamp(min=0)
         as_span = torch.cat([pick(tokens, start), pick(tokens, last), attended], dim=1)
         gap = pick(gaps, start) if self.slots is None else pick(gaps, start) + self.slots(slot)

@@ -58,7 +58,7 @@ def gradients(model, loss):
 def test_values_and_gradients_equal_the_literal_equations(
     make_joint, monkeypatch, settings, document
 ):
-    monkeypatch.setattr(antecedent_scorer, "_BLOCK", 4)
+    monkeypatch.setattr(antecedent_scorer, "_CPU_BLOCK", 4)
     model = make_joint(**AS_IN_THE_PAPER | settings).double()
     example = model.processor.encode(document, with_labels=True)
     assert len(example.segments) == 2

@@ -55,7 +55,8 @@ class PackedExamples(Dataset[list[Example]]):
             limit = None
             if rng.random() < self.augmentation.short_segments:
                 limit = rng.randint(config.segment_tokens // 6, config.segment_tokens // 2)
-            example = self.processor.encode(document, with_labels=True, segment_tokens=limit)
+            if limit or document != original.document:
+                example = self.processor.encode(document, with_labels=True, segment_tokens=limit)
         if self.cache is None:
             return example
         states = [self.cache.states(s, keep=s in original.segments) for s in example.segments]

@@ -9,11 +9,11 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import regex
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from ..datasets_scripts.corpora import data_folder
 from ..datasets_scripts.source import Source
@@ -21,6 +21,8 @@ from ..modeling.document import InputError
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 _MAX_CHARACTERS, _MAX_DEPTH = 1_000_000, 30
+
+Paths = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v or [])]
 
 
 class Section(BaseModel):
@@ -43,19 +45,21 @@ class Vocabulary(Section):
 
 
 class Data(Section):
-    train: list[str] = Field(min_length=1)
-    validation: list[str] = []
-    calibration: list[str] = []
+    train: Paths = []
+    validation: Paths = []
+    calibration: Paths = []
     options: dict[str, Any] = {}
     max_segments: int = Field(default=4, gt=0)
     pack_tokens: int = Field(default=0, ge=0)
     cache: bool = True
     cache_dir: str | None = None
 
-    @field_validator("train", "validation", "calibration", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value or []
+
+class Distillation(Section):
+    teacher: str
+    text: Paths = Field(min_length=1)
+    hold_out: float = Field(default=0.05, ge=0, lt=1)
+    imitation_weight: float = Field(default=0.5, ge=0)
 
 
 class Augmentation(Section):
@@ -85,6 +89,7 @@ class Recipe(Section):
     preset: str = "default"
     model: dict[str, Any] = {}
     data: Data
+    distillation: Distillation | None = None
     augmentation: Augmentation = Augmentation()
     head_learning_rate: float = Field(default=5e-4, gt=0)
     training: dict[str, Any] = {}
@@ -124,7 +129,7 @@ def read_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     for override in overrides:
         _apply(values, override)
     try:
-        return Recipe.model_validate(values)
+        recipe = Recipe.model_validate(values)
     except ValidationError as error:
         # A misspelt key also makes the right one missing, and is the better thing to name.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
@@ -133,6 +138,9 @@ def read_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
         )
         key = ".".join(map(str, first["loc"]))
         raise InputError(f"{name}, {key}: {problem}. docs/training.md lists the keys.") from None
+    if not (recipe.data.train or recipe.distillation):
+        raise InputError(f"{name}, data.train: name a file to learn from.")
+    return recipe
 
 
 def _parse(text: str, name: str) -> Any:

@@ -20,6 +20,7 @@ from ..modeling.modeling_joint import JointCorefModel
 from ..resolver import Resolver
 from . import joint, korean
 from .calibrating import calibrate
+from .distillation import Teacher
 from .parts import ComputeMetrics
 from .progress import ReportProgress
 from .recipe import Recipe, check_keys, expand
@@ -38,12 +39,15 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     checkpoint = _last_checkpoint(output) if resume else None
     if not resume and (any(output.glob("checkpoint-*")) or (output / "config.json").exists()):
         raise InputError(f"{output} holds an earlier run. Pass --resume, or name another folder.")
+    check_keys("data.options", recipe.data.options, ReadOptions)
     training, validation = _read(recipe, recipe.data.train), _read(recipe, recipe.data.validation)
-    fitting = _read(recipe, recipe.data.calibration) or validation
+    fitting, sources, teacher = _read(recipe, recipe.data.calibration), recipe.data.train, None
+    if recipe.distillation:
+        teacher, sources = Teacher(recipe.distillation), sources + recipe.distillation.text
+        taught, held_out = teacher.label(output, recipe.data.options)
+        training, validation = training + taught, validation or held_out
     if not any(document.clusters or document.zeros for document in training):
-        raise InputError(
-            f"{', '.join(recipe.data.train)}: there are no chains or zeros to learn from."
-        )
+        raise InputError(f"{', '.join(sources)}: there are no chains or zeros to learn from.")
 
     model = _adjusted(load_model(expand(recipe.start_from)), recipe) if recipe.start_from else None
     is_joint = recipe.family == "joint" if model is None else isinstance(model, JointCorefModel)
@@ -54,6 +58,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
     trainer = TwoRateTrainer(
         recipe.head_learning_rate,
+        imitation=teacher and teacher.imitation(model, args.device),
         model=model,
         args=args,
         compute_metrics=ComputeMetrics(model, validation) if validation else None,
@@ -64,7 +69,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
         trainer.remove_callback(stock)
     with quietly():
         trainer.train(resume_from_checkpoint=checkpoint)
-        scores = _finish(model.eval(), fitting, validation) if validation else {}
+        scores = _finish(model.eval(), fitting or validation, validation) if validation else {}
         trainer.save_model(str(output))
     if trainer.is_world_process_zero():
         (output / "training_args.bin").unlink(missing_ok=True)  # a pickle, and not the model's
@@ -82,7 +87,6 @@ def _last_checkpoint(output: Path) -> str | None:
 
 
 def _read(recipe: Recipe, paths: list[str]) -> list[Document]:
-    check_keys("data.options", recipe.data.options, ReadOptions)
     documents = []
     for path in paths:
         found = list(read_documents(expand(path), need_labels=True, **recipe.data.options))

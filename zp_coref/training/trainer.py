@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from transformers import Trainer, TrainerCallback
 
+from .distillation import Imitation
+
 _PRETRAINED = ("encoder.", "embeddings.")
 
 
@@ -15,9 +17,11 @@ class TwoRateTrainer(Trainer):
 
     optimizer: Any
 
-    def __init__(self, head_learning_rate: float, **kwargs: Any) -> None:
+    def __init__(
+        self, head_learning_rate: float, imitation: Imitation | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self.head_learning_rate = head_learning_rate
+        self.head_learning_rate, self.imitation = head_learning_rate, imitation
         self.add_callback(_TellEpoch(kwargs["train_dataset"]))
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
@@ -52,8 +56,12 @@ class TwoRateTrainer(Trainer):
         num_items_in_batch: Any = None,
     ) -> Any:
         """A collator may add `loss_scale` to a batch."""
-        outputs = model(**{name: value for name, value in inputs.items() if name != "loss_scale"})
-        loss = outputs.loss.mean() * inputs.get("loss_scale", 1)
+        batch = {name: value for name, value in inputs.items() if name != "loss_scale"}
+        if self.imitation is None or not model.training:
+            outputs, extra = model(**batch), torch.zeros(())
+        else:
+            outputs, extra = self.imitation.run(model, batch, self.accelerator.autocast)
+        loss = (outputs.loss.mean() + extra) * inputs.get("loss_scale", 1)
         return (loss, outputs) if return_outputs else loss
 
 
