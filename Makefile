@@ -9,7 +9,7 @@ install: $(INSTALLED)
 $(INSTALLED): setup.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[japanese,plot,benchmarks,dev]'
+	$(BIN)/pip install --quiet --editable '.[japanese,onnx,plot,benchmarks,dev]'
 	touch $@
 
 demo: install

@@ -8,6 +8,7 @@ HERE = Path(__file__).parent
 MAPPED = ("modeling", "datasets_scripts", "metrics")
 EXTRAS = {
     "japanese": ["rhoknp>=1.7"],
+    "onnx": ["onnx>=1.19", "onnxruntime>=1.24", "onnxscript>=0.5"],
     "plot": ["matplotlib>=3.8", "scikit-learn>=1.4"],
     "benchmarks": ["scorch>=0.2"],
     "dev": [

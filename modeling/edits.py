@@ -52,6 +52,15 @@ class Restored:
         first = self._origin(start)[0]
         return (first, self._origin(end - 1)[1] if start < end else first)
 
+    def excerpt(self, start: int, end: int) -> Restored:
+        """`source[start:end]` with its own edits, those in the gaps at both ends included."""
+        edits = [
+            Edit(edit.start - start, edit.end - start, edit.text)
+            for edit in self.edits
+            if start <= edit.start and edit.end <= end
+        ]
+        return Restored(self.source[start:end], edits)
+
     def _origin(self, index: int) -> tuple[int, int]:
         """The source span behind one character."""
         number = bisect_right(self._edit_starts, index) - 1

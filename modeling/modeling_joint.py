@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,7 @@ class JointCorefModel(ZeroPronounModel):
     base_model_prefix = "joint"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
+    stand_in: Callable[[Tensor, Tensor], Tensor] | None = None
 
     def __init__(self, config: JointCorefConfig) -> None:
         super().__init__(config)
@@ -121,7 +123,12 @@ class JointCorefModel(ZeroPronounModel):
         tables: list[Tensor] = []
         for group in group_by_length(lengths.tolist(), *limits):
             ids, seen = input_ids[group, : lengths[group[0]]], mask[group, : lengths[group[0]]]
-            hidden = self._encode(ids, seen, lower_states and [lower_states[n] for n in group])
+            if lower_states is None:
+                hidden = self.encode(ids, seen)
+            else:
+                states = pad_sequence([lower_states[n] for n in group], batch_first=True)
+                frozen = self.config.frozen_layers
+                hidden = run_upper(self.encoder, frozen, ids, seen, states.to(self.dtype))
             row, step = (torch.arange(int(sizes[group[0]])) < sizes[group, None]).nonzero().T
             tokens, gaps = (
                 pick(rows.flatten(0, 1), (row * rows.shape[1] + step).to(rows.device))
@@ -135,12 +142,18 @@ class JointCorefModel(ZeroPronounModel):
                 table.index_copy_(0, places, part)
         return tables
 
-    def _encode(self, ids: Tensor, mask: Tensor, lower_states: list[Tensor] | None) -> Tensor:
-        if lower_states is None:
-            hidden: Tensor = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-            return hidden
-        states = pad_sequence(lower_states, batch_first=True).to(self.dtype)
-        return run_upper(self.encoder, self.config.frozen_layers, ids, mask, states)
+    def encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
+        """[n_segments, length, hidden]."""
+        if self.stand_in is not None and not self.training:
+            return self.stand_in(input_ids, mask)
+        hidden: Tensor = self.encoder(input_ids=input_ids, attention_mask=mask).last_hidden_state
+        return hidden
+
+    def encoding_with(self, stand_in: Callable[[Tensor, Tensor], Tensor]) -> JointCorefModel:
+        """The same model, sharing its weights, that predicts with `stand_in` for its encoder."""
+        twin = copy.copy(self)
+        twin.stand_in = stand_in
+        return twin
 
     def _name_pronouns(self, links: Links) -> tuple[Tensor, Tensor]:
         logits = self.pronoun_scorer(torch.cat([links.vectors, expected_antecedent(links)], dim=1))

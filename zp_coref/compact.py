@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import copy
 import hashlib
-import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock
-from huggingface_hub import constants
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from .datasets_scripts.output import atomic_folder
+from .caching import built_once
 from .hub import explaining_hub_errors, quietly
 from .modeling.configuration_joint import JointCorefConfig
 from .modeling.document import InputError
@@ -47,27 +43,15 @@ def save_compact(model: Any, folder: Path) -> None:
     (folder / "README.md").write_text(model_card(config), "utf-8")
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("ZP_COREF_CACHE") or Path(constants.HF_ASSETS_CACHE, "zp-coref"))
-
-
 def expanded_folder(compact: Path) -> Path:
-    """An ordinary checkpoint in the cache, built on first use by one process at a time."""
+    """An ordinary checkpoint in the cache, built on first use."""
     digest = hashlib.sha256()
     for name in ("config.json", UPDATE_FILE):
         digest.update((compact / name).read_bytes())
-    target = cache_folder() / digest.hexdigest()[:16]
-    if target.exists():
-        return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            for abandoned in target.parent.glob(f".{target.name}.*.partial"):
-                shutil.rmtree(abandoned)
-            model = _expand(compact)
-            with atomic_folder(target) as folder, quietly():
-                model.save_pretrained(folder)
-    return target
+    with quietly():
+        return built_once(
+            digest.hexdigest()[:16], lambda folder: _expand(compact).save_pretrained(folder)
+        )
 
 
 def _expand(compact: Path) -> JointCorefModel:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .caching import fingerprint
 from .datasets_scripts.formats import output_format, read_documents, write_documents
 from .datasets_scripts.jsonl import dump
 from .datasets_scripts.output import check_output
@@ -69,7 +70,7 @@ def predict_to_file(
     check_output(output, is_folder=format == "parquet")
     journal = output.with_name(f".{output.name}.unfinished")
     journal.mkdir(exist_ok=True)
-    model, parts = _fingerprint(nlp.model), []
+    model, parts = nlp.backend + fingerprint(nlp.model) + nlp.model.config.to_json_string(), []
     try:
         for number, batch in enumerate(batches(documents)):
             digest = hashlib.sha256((model + "".join(dump(d.to_dict()) for d in batch)).encode())
@@ -93,10 +94,3 @@ def predict_to_file(
             (d for part in parts for d in read_documents(part, "jsonl")), output, format
         )
         shutil.rmtree(journal)
-
-
-def _fingerprint(model: Any) -> str:
-    digest = hashlib.sha256(model.config.to_json_string().encode())
-    for parameter in model.parameters():
-        digest.update(parameter.detach().flatten()[:4096].float().cpu().numpy().tobytes())
-    return digest.hexdigest()

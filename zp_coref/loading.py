@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from transformers import PreTrainedConfig
 from .compact import UPDATE_FILE, expanded_folder
 from .hub import explaining_hub_errors, quietly
 from .modeling.auto import MODEL_CLASSES
-from .modeling.document import InputError
+from .modeling.document import DataWarning, InputError
+from .modeling.modeling_joint import JointCorefModel
+from .onnx_backend import with_onnx
 from .resolver import Resolver
 
 BUNDLED = Path(__file__).parent / "bundled"
-BACKENDS = ("torch",)
+BACKENDS = ("torch", "onnx")
 
 
 def bundled_names() -> list[str]:
@@ -23,9 +26,14 @@ def bundled_names() -> list[str]:
 
 
 def load(model: str | Path, *, device: Any = None, backend: str = "torch") -> Resolver:
-    """Load a bundled model, a folder or a Hub id. `device` defaults to a GPU where there is one."""
+    """Load a bundled model, a folder or a Hub id.
+
+    With torch, `device` defaults to a GPU where there is one. The onnx backend runs on the CPU.
+    """
     if backend not in BACKENDS:
         raise InputError(f"There is no backend {backend!r}. Choose from {', '.join(BACKENDS)}.")
+    if backend == "onnx":
+        return _load_onnx(model, device)
     try:
         device = torch.device(
             ("cuda" if torch.cuda.is_available() else "cpu") if device is None else device
@@ -34,6 +42,17 @@ def load(model: str | Path, *, device: Any = None, backend: str = "torch") -> Re
     except (RuntimeError, AssertionError, ImportError):
         raise InputError(f"The device {device!s} is not available here. Try cpu or cuda.") from None
     return Resolver(load_model(model).to(device))
+
+
+def _load_onnx(name: str | Path, device: Any) -> Resolver:
+    if device is not None and not str(device).startswith("cpu"):
+        raise InputError(f"The onnx backend runs on the CPU. For {device!s}, use torch.")
+    model = load_model(name)
+    if not isinstance(model, JointCorefModel):
+        message = f"{name} has no Transformer encoder for ONNX to speed up, so it runs in torch."
+        warnings.warn(message, DataWarning, stacklevel=3)
+        return Resolver(model)
+    return Resolver(with_onnx(model, Path(model.name_or_path)), "onnx")
 
 
 def load_model(name: str | Path) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from .chat import Chat
 from .modeling.document import Document, InputError, as_document
 from .modeling.pipeline import resolve
 from .modeling.restoring import ResolvedDocument
@@ -15,8 +16,8 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 8000
 class Resolver:
     """What `zp_coref.load` returns. The Hugging Face model is `model`."""
 
-    def __init__(self, model: Any) -> None:
-        self.model = model.eval()
+    def __init__(self, model: Any, backend: str = "torch") -> None:
+        self.model, self.backend = model.eval(), backend
 
     def __call__(self, text: Any) -> ResolvedDocument:
         """Resolve one text, record or Document."""
@@ -27,6 +28,10 @@ class Resolver:
     def dialogue(self, turns: Iterable[Sequence[str]]) -> ResolvedDocument:
         """Resolve (speaker, utterance) pairs. The result's text has one turn on each line."""
         return self(Document.from_dialogue(turns))
+
+    def chat(self) -> Chat:
+        """An empty dialogue that takes one turn at a time."""
+        return Chat(self.model)
 
     def pipe(self, texts: Iterable[Any]) -> Iterator[ResolvedDocument]:
         """Resolve texts or records lazily and in batches: one result for each, in order."""

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..modeling.document import InputError
+from .options import read_inputs
 
 
 def train(
@@ -48,6 +49,13 @@ def export(
             "--compact", help="Only the trained weights, in fp16, as bundled models are stored."
         ),
     ] = False,
+    onnx: Annotated[
+        bool, Option("--onnx", help="Add an int8 graph, and print its speed and accuracy as JSON.")
+    ] = False,
+    check: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Measure --onnx on this text or gold file, not on a sample."),
+    ] = None,
 ) -> None:
     """Write a complete, Hub-ready checkpoint: config, weights, tokenizer, code and model card."""
     if compact and push:
@@ -55,8 +63,17 @@ def export(
             "A compact folder loads only with zp-coref, from disk. Push without --compact."
         )
 
+    if (compact and onnx) or (check and not onnx):
+        raise InputError("--check needs --onnx, and --onnx does not go with --compact.")
+    documents = list(read_inputs([check], None, None)) if check else []
+    if check and not any(document.text.strip() for document in documents):
+        raise InputError(f"{check} holds no text. Fill it, or leave out --check.")
+
     from .. import exporting
 
-    exporting.export(model, folder, compact=compact)
+    if onnx:
+        print(json.dumps(exporting.export_onnx(model, folder, documents)))
+    else:
+        exporting.export(model, folder, compact=compact)
     if push:
         exporting.push(folder, push, private=private)

@@ -22,12 +22,12 @@ Output = Annotated[
     Path | None, Option("-o", "--output", help="Write here, not to standard output.")
 ]
 Model = Annotated[
-    str, Option("--model", "-m", help="A bundled name (zh, ko), a folder or a Hub id.")
+    str, Option("--model", "-m", help="A bundled name (zh, zh-fast, ko, ja), a folder or a Hub id.")
 ]
 Device = Annotated[
     str | None, Option(help="Such as cpu or cuda:1. A GPU by default, if there is one.")
 ]
-Backend = Annotated[str, Option(help="What runs the model.")]
+Backend = Annotated[str, Option(help="torch, or onnx for int8 on the CPU (the `onnx` extra).")]
 From = Annotated[str | None, Option("--from", help="The input's format. Detected by default.")]
 To = Annotated[
     str | None,
