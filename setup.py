@@ -16,6 +16,7 @@ EXTRAS = {
         "gensim>=4.4",
         "hypothesis",
         "mypy>=2.5,<2.6",
+        "playwright",
         "pytest",
         "ruff>=0.17,<0.18",
         "types-PyYAML",
@@ -28,7 +29,8 @@ setup(
     version=re.findall(r'__version__ = "(.+)"', (HERE / "zp_coref/__init__.py").read_text("utf-8"))[
         0
     ],
-    description="Finds the pronouns that Chinese and Korean leave out, and writes them back.",
+    description="Finds the pronouns that Chinese, Korean and Japanese leave out, and writes "
+    "them back.",
     long_description=(HERE / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0 AND CC-BY-SA-4.0",
@@ -37,11 +39,13 @@ setup(
         "zp_coref",
         "zp_coref.cli",
         "zp_coref.training",
+        "zp_coref.view",
         *(f"zp_coref.{name}" for name in MAPPED),
     ],
     package_dir={"zp_coref": "zp_coref", **{f"zp_coref.{name}": name for name in MAPPED}},
     package_data={
         "zp_coref": ["py.typed", "recipes/*.yaml", "bundled/*/*"],
+        "zp_coref.view": ["templates/*"],
         "zp_coref.metrics": ["README.md"],
     },
     install_requires=[
@@ -50,6 +54,7 @@ setup(
         "evaluate>=0.4.6,<0.5",
         "filelock",
         "huggingface-hub>=2.8,<3",
+        "jinja2>=3.1",
         "kiwipiepy>=0.24,<0.25",  # the Korean model learned this version's analyses
         "numpy>=1.26",
         "opencc>=1.1",

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 ROLES = ("subject", "object", "indirect_object", "possessor")
 PERSONS = ("1sg", "1pl", "2sg", "2pl", "3sg_m", "3sg_f", "3sg_n", "3pl")
@@ -123,6 +123,12 @@ class Document:
     sentences: list[Mention] = field(default_factory=list)
     heads: dict[Mention, Head] = field(default_factory=dict)
     extra: dict[str, Any] = field(default_factory=dict)
+
+    # Set by zp_coref, which holds the view. A checkpoint's own copy of this class has none.
+    html_view: ClassVar[Callable[[Document], str] | None] = None
+
+    def _repr_html_(self) -> str | None:
+        return Document.html_view(self) if Document.html_view else None
 
     @classmethod
     def from_dict(

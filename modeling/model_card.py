@@ -10,7 +10,11 @@ import yaml
 from .pipeline import TASK
 
 _HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
-_SAMPLES = {"zh": "小王来了，又走了。", "ko": "지금 나가도 되나요?"}
+_SAMPLES = {
+    "zh": "小王来了，又走了。",
+    "ko": "지금 나가도 되나요?",
+    "ja": "山田春子は画家である。京都で生まれた。",
+}
 _UNKNOWN = "Not recorded. Set `card.{}` in the recipe or the config."
 
 

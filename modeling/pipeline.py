@@ -9,13 +9,17 @@ from typing import Any
 from transformers import Pipeline
 
 from .document import Document, as_document
-from .restoring import ResolvedDocument
+from .resolved import ResolvedDocument
 
 TASK = "zero-pronoun-resolution"
 
 
 def resolve(model: Any, documents: Sequence[Document]) -> list[ResolvedDocument]:
-    defaults = {"language": model.config.language, "min_score": model.config.min_score}
+    defaults = {
+        "language": model.config.language,
+        "min_score": model.config.min_score,
+        "has_antecedents": model.finds_antecedents,
+    }
     return [
         ResolvedDocument(**vars(decoded.document) | defaults) for decoded in model.decode(documents)
     ]
@@ -24,7 +28,7 @@ def resolve(model: Any, documents: Sequence[Document]) -> list[ResolvedDocument]
 class ZeroPronounPipeline(Pipeline):
     """Texts or records in; records out, each with its `restored` text.
 
-    Takes `style`, `min_score`, `pronouns`, `skip_persons` and `batch_size`.
+    Takes `style`, `min_score`, `pronouns`, `roles`, `skip_persons`, `brackets` and `batch_size`.
     """
 
     _load_tokenizer = False  # the model brings its own
@@ -38,7 +42,7 @@ class ZeroPronounPipeline(Pipeline):
         )
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        known = ("style", "min_score", "pronouns", "skip_persons")
+        known = ("style", "min_score", "pronouns", "roles", "skip_persons", "brackets")
         if unknown := set(options) - set(known):
             raise TypeError(f"{TASK} has no option {unknown.pop()!r}. It takes {', '.join(known)}.")
         return {}, {}, options

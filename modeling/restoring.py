@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from typing import Any
 
-from .document import PERSONS, Document, InputError, Mention, Zero, is_zero
+from .document import PERSONS, ROLES, Document, InputError, Mention, Zero, is_zero
 from .edits import Edit, Restored
 from .text import SpanIndex, guess_language, sentence_spans
 from .wording import Wording
+from .wording_ja import JapaneseWording
 from .wording_ko import KoreanWording
 from .wording_zh import ChineseWording
 
 STYLES = ("natural", "names", "sparse")
-_WORDINGS: dict[str | None, type[Wording]] = {"zh": ChineseWording, "ko": KoreanWording}
+_WORDINGS: dict[str | None, type[Wording]] = {
+    "zh": ChineseWording,
+    "ko": KoreanWording,
+    "ja": JapaneseWording,
+}
 
 
 def restore(
@@ -23,52 +26,58 @@ def restore(
     style: str = "natural",
     min_score: float = 0.0,
     pronouns: bool = False,
+    roles: Collection[str] | None = None,
     skip_persons: Collection[str] = (),
+    brackets: bool = False,
     language: str | None = None,
 ) -> Restored:
     """Restore every zero that scores `min_score` or more, or has no score.
 
-    `pronouns` also turns overt third-person pronouns into names. `language` defaults to a guess
-    from the script.
+    `pronouns` also turns overt third-person pronouns into names. `roles` keeps to zeros in those
+    roles, and `brackets` marks what is written in. `language` defaults to a guess from the script.
     """
-    check_options(style, min_score, skip_persons)
-    wording = _WORDINGS.get(language or guess_language(document.text), Wording)(document)
+    check_options(style=style, min_score=min_score, roles=roles, skip_persons=skip_persons)
+    wording = wording_for(document, language)
     writer = _Writer(document, wording, style)
     edits: list[Edit] = []
     for mention in sorted({*writer.entities, *wording.zeros}):
         if is_zero(mention):
             zero = wording.zeros[mention]
-            is_wanted = zero.person not in skip_persons
+            is_wanted = zero.person not in skip_persons and (roles is None or zero.role in roles)
             is_wanted &= zero.score is None or zero.score >= min_score
             edit = writer.write_zero(mention, zero) if is_wanted else None
         else:
             edit = writer.pass_mention(mention, replace_pronoun=pronouns)
         # Only labels that put a zero inside a pronoun can make two edits collide.
         if edit is not None and (not edits or edits[-1].end <= edit.start):
-            edits.append(edit)
+            edits.append(_bracketed(edit) if brackets else edit)
     return Restored(document.text, edits)
 
 
-def check_options(style: str, min_score: float | None, skip_persons: Collection[str]) -> None:
+def wording_for(document: Document, language: str | None) -> Wording:
+    return _WORDINGS.get(language or guess_language(document.text), Wording)(document)
+
+
+def check_options(
+    *,
+    style: str = "natural",
+    min_score: float | None = None,
+    roles: Collection[str] | None = None,
+    skip_persons: Collection[str] = (),
+) -> None:
     if style not in STYLES:
         raise InputError(f"There is no style {style!r}. Choose from {', '.join(STYLES)}.")
     if min_score is not None and not 0 <= min_score <= 1:
         raise InputError(f"min_score is {min_score}. It must be from 0 to 1.")
+    if not set(roles or ()) <= set(ROLES):
+        raise InputError(f"Cannot keep to {roles!r}. Give a list from {', '.join(ROLES)}.")
     if not set(skip_persons) <= set(PERSONS):
         raise InputError(f"Cannot skip {skip_persons!r}. Give a list from {', '.join(PERSONS)}.")
 
 
-@dataclass
-class ResolvedDocument(Document):
-    """A model's prediction. It knows the model's language and default `min_score`."""
-
-    language: str | None = field(default=None, repr=False, compare=False)
-    min_score: float = field(default=0.0, repr=False, compare=False)
-
-    def restore(self, *, min_score: float | None = None, **options: Any) -> Restored:
-        """Takes the options of `restore`."""
-        threshold = self.min_score if min_score is None else min_score
-        return restore(self, min_score=threshold, **{"language": self.language, **options})
+def _bracketed(edit: Edit) -> Edit:
+    words = edit.text.strip()
+    return Edit(edit.start, edit.end, edit.text.replace(words, f"[{words}]", 1))
 
 
 class _Writer:

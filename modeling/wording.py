@@ -26,10 +26,17 @@ class Wording:
 
     def name(self, entity: list[Mention], offset: int) -> str | None:
         """What to call an entity at an offset; None where a pronoun reads better."""
-        names = (self.words(m) for m in entity if not is_zero(m))
-        return next(
-            (n for n in names if len(n) <= _LONGEST_NAME and not LINE_BREAK.search(n)), None
-        )
+        return next((self.words(mention) for mention in entity if self.is_name(mention)), None)
+
+    def is_name(self, mention: Mention) -> bool:
+        """Whether a reader of this mention alone knows what is meant."""
+        words = self.words(mention)
+        return 0 < len(words) <= _LONGEST_NAME and not LINE_BREAK.search(words)
+
+    def names(self, mention: Mention, entity: list[Mention]) -> bool:
+        """Whether the mention is a name, or as good as any other of its entity."""
+        best = None if is_zero(mention) else self.name(entity, mention[0])
+        return self.is_name(mention) or (best is not None and best in self.words(mention))
 
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         return zero.form

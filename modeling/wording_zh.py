@@ -9,7 +9,7 @@ import regex
 
 from .document import Document, Mention, Zero, is_zero
 from .edits import Edit
-from .names_zh import short_name
+from .names_zh import Kind, short_name
 from .text import SpanIndex, quotation_spans
 from .wording import Wording, most_common
 
@@ -60,6 +60,10 @@ class ChineseWording(Wording):
             if name[0] not in "我你妳您咱" or self._is_same_voice(start, offset):
                 return name
         return None
+
+    def is_name(self, mention: Mention) -> bool:
+        found = short_name(self.words(mention))
+        return found is not None and found[0] != Kind.DESCRIPTION
 
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         form = zero.form or _FORMS.get(zero.person or "")

@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from .modeling.document import Document, InputError
 from .modeling.modeling_joint import JointCorefModel
 from .modeling.pipeline import resolve
-from .modeling.restoring import ResolvedDocument
+from .modeling.resolved import ResolvedDocument
 
 
 class Chat:

@@ -7,8 +7,10 @@ from typing import Any
 
 from .chat import Chat
 from .modeling.document import Document, InputError, as_document
+from .modeling.edits import Restored
 from .modeling.pipeline import resolve
-from .modeling.restoring import ResolvedDocument
+from .modeling.resolved import ResolvedDocument
+from .subtitles import restore_subtitles
 
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 8000
 
@@ -32,6 +34,10 @@ class Resolver:
     def chat(self) -> Chat:
         """An empty dialogue that takes one turn at a time."""
         return Chat(self.model)
+
+    def restore_subtitles(self, text: str, **options: Any) -> Restored:
+        """Restore the speech in an SRT or WebVTT text. Takes the options of `restore`."""
+        return restore_subtitles(self, text, **options)
 
     def pipe(self, texts: Iterable[Any]) -> Iterator[ResolvedDocument]:
         """Resolve texts or records lazily and in batches: one result for each, in order."""

@@ -5,6 +5,7 @@ from tests.samples import CHINESE, awkward_texts, marked
 from zp_coref import Document
 from zp_coref.modeling.processing_joint import Feature
 from zp_coref.modeling.text import unbreakable_offsets
+from zp_coref.modeling.tokenization_joint import OffsetTokenizer
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +68,23 @@ def test_no_unit_cuts_a_grapheme_a_word_or_a_number(model, text):
             Feature.IS_GAP
         ]
         assert all(0 <= edge <= len(text) and edge not in inside for edge in edges)
+
+
+def test_a_piece_that_runs_over_a_break_is_cut_there(make_joint):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import BertTokenizer, PreTrainedTokenizerFast
+
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    words = [*special, "，", "これは", "これ", "##は", "##です"]
+    wordpiece = BertTokenizer(vocab={w: n for n, w in enumerate(words)}, do_lower_case=False)
+    pieces = [*special, "▁", "，", "▁これは", "▁これ", "は", "です"]
+    backend = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=1))
+    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    names = dict(zip(["pad_token", "unk_token", "cls_token", "sep_token"], special, strict=False))
+    unigram = PreTrainedTokenizerFast(tokenizer_object=backend, **names)
+
+    config = make_joint(piece_breaks="(?=は)|(?=す)").config
+    for tokenizer, expected in ((wordpiece, ["これ", "##は"]), (unigram, ["▁これ", "は"])):
+        found = OffsetTokenizer(tokenizer, config)("これはです")
+        assert tokenizer.convert_ids_to_tokens(found.ids.tolist()) == [*expected, "[UNK]", "[UNK]"]
+        assert (found.starts.tolist(), found.ends.tolist()) == ([0, 2, 3, 4], [2, 3, 4, 5])

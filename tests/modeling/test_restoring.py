@@ -164,3 +164,57 @@ def test_a_korean_name_takes_the_particle_of_the_form_not_of_the_role(name, expe
 def test_korean_forms_follow_the_speech_level(sentence, forms):
     polite = is_polite(sentence)
     assert (pronoun_form("1sg", "subject", polite), pronoun_form("2sg", "topic", polite)) == forms
+
+
+def test_brackets_mark_the_words_and_leave_their_blanks_outside():
+    document = marked("{1 小王}来了。{1 他}坐下，{1~他}书掉了。")
+    assert (
+        restore(document, pronouns=True, brackets=True).text
+        == "小王来了。[小王]坐下，[他的]书掉了。"
+    )
+    assert restore(korean("[제가/1sg/subject]갑니다."), brackets=True).text == "[제가] 갑니다."
+
+
+def test_a_role_that_is_left_out_does_not_use_up_the_name():
+    document = marked("{1 故宫}很大。{1~它}门票不贵，{1=它}很美，{2=我}去过{1>它}。")
+    assert restore(document, roles=["subject"]).text == "故宫很大。门票不贵，故宫很美，我去过。"
+    assert restore(document, roles=[]).edits == []
+    with pytest.raises(InputError, match="Give a list from subject"):
+        restore(document, roles="subject")
+
+
+def japanese(markup, *roles):
+    """Zeros have no pronoun, as in the corpus."""
+    document = marked(markup)
+    zeros = zip(document.zeros, roles, strict=True)
+    return replace(document, zeros=[replace(z, role=r, form=None, person=None) for z, r in zeros])
+
+
+@pytest.mark.parametrize(
+    ("markup", "roles", "expected"),
+    [
+        ("青葉{1 図書館}は古い。春に{1=它}移転した。", ["subject"], "春に青葉図書館が移転した。"),
+        (
+            "青葉{1 図書館}は古い。{1=它}町の施設である。",
+            ["subject"],
+            "青葉図書館は町の施設である。",
+        ),
+        ("{1 山田}は画家だ。{1=它}描いた絵は多い。", ["subject"], "山田が描いた絵は多い。"),
+        ("この{1 橋}は長い。町が{1=它}直した。", ["object"], "町が橋を直した。"),
+        ("この{1 寺}は古い。客が{1=它}来る。", ["indirect_object"], "客が寺に来る。"),
+        ("{1 これ}は{1 りんご}だ。母が{1=它}買った。", ["object"], "母がりんごを買った。"),
+        ("{1 山田}と{2 橋}。{1=它}{2=它}見た。", ["subject", "object"], "山田は橋を見た。"),
+        ("人が{1 走る}。皆が{1=它}好む。", ["object"], "皆が好む。"),
+        ("雨だ。道を{1=它}歩く。", ["subject"], "道を歩く。"),
+    ],
+)
+def test_japanese_names_take_their_particle(markup, roles, expected):
+    assert restore(japanese(markup, *roles), language="ja").text.partition("。")[2] == expected
+
+
+def test_japanese_does_not_repeat_a_topic_or_invent_a_pronoun():
+    document = japanese(
+        "{1 山田}（やまだ）は、{1=它}画家で、京都に{1=它}住む。", "subject", "subject"
+    )
+    assert restore(document).edits == []
+    assert restore(document, style="names").text == "山田（やまだ）は、画家で、京都に山田が住む。"

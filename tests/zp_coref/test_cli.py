@@ -203,7 +203,6 @@ def test_convert_goes_by_suffix_and_reports_losses(cli, gold_files, tmp_path):
         ("restore --text 好 --min-score 60", "from 0 to 1"),
         ("restore --text 好 --model zj", "There is no model zj"),
         ("restore --text 好 --model zh --device gpu", "device gpu is not available"),
-        ("restore --text ありがとう", "looks Japanese"),
         ("restore a.txt --encoding chinese-ish", "There is no encoding"),
         ("restore a.txt --encoding ascii", "a.txt, line 1"),
         ("score a.txt a.jsonl", "a.txt is plain text"),

@@ -12,12 +12,12 @@ import typer
 
 from .. import __version__
 from ..modeling.document import DataWarning, InputError
-from . import corpus, embeddings, files, metric, models, predicting, scoring
+from . import corpus, embeddings, files, metric, models, predicting, scoring, showing
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
-    predicting.restore, predicting.predict, scoring.score, scoring.evaluate, models.train,
-    files.convert, models.export,
+    predicting.restore, predicting.predict, showing.show, scoring.score, scoring.evaluate,
+    models.train, files.convert, models.export,
 ):  # fmt: skip
     app.command()(_command)
 app.add_typer(corpus.app, name="corpus")
@@ -30,7 +30,7 @@ def _root(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Find the pronouns that Chinese and Korean leave out, and write them back."""
+    """Find the pronouns that Chinese, Korean and Japanese leave out, and write them back."""
     if version or context.invoked_subcommand is None:
         print(__version__ if version else context.get_help())
         raise typer.Exit

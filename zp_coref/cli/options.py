@@ -24,6 +24,19 @@ Output = Annotated[
 Model = Annotated[
     str, Option("--model", "-m", help="A bundled name (zh, zh-fast, ko, ja), a folder or a Hub id.")
 ]
+AnyModel = Annotated[
+    str | None, Option("--model", "-m", help="By default, chosen by the text's script.")
+]
+Style = Annotated[
+    Literal["natural", "names", "sparse"],
+    Option(
+        help="natural: a name once a sentence, then pronouns. names: always names. sparse: "
+        "a name once, then nothing."
+    ),
+]
+MinScore = Annotated[
+    float | None, Option(help="Leave out zeros that score less. By default, the model's own.")
+]
 Device = Annotated[
     str | None, Option(help="Such as cpu or cuda:1. A GPU by default, if there is one.")
 ]

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Option
 
-from ..modeling.document import DataWarning, Document, InputError
+from ..modeling.document import DataWarning, InputError
+from .choosing import Models
 from .options import (
+    AnyModel,
     Backend,
     Device,
     Encoding,
     Files,
     From,
+    MinScore,
     Model,
     OnError,
     Output,
+    Style,
     Text,
     TextColumn,
     To,
@@ -30,19 +33,9 @@ from .options import (
 def restore(
     files: Files = None,
     text: Text = None,
-    model: Annotated[
-        str | None, Option("--model", "-m", help="By default, chosen by the text's script.")
-    ] = None,
-    style: Annotated[
-        Literal["natural", "names", "sparse"],
-        Option(
-            help="natural: a name once a sentence, then pronouns. names: always names. sparse: "
-            "a name once, then nothing."
-        ),
-    ] = "natural",
-    min_score: Annotated[
-        float | None, Option(help="Leave out zeros that score less. By default, the model's own.")
-    ] = None,
+    model: AnyModel = None,
+    style: Style = "natural",
+    min_score: MinScore = None,
     pronouns: Annotated[
         bool,
         Option(
@@ -50,6 +43,12 @@ def restore(
             help="Also turn third-person pronouns into names. Not for ko, which finds no "
             "antecedents.",
         ),
+    ] = False,
+    role: Annotated[
+        list[str] | None, Option(help="Restore only this role, such as subject. May be repeated.")
+    ] = None,
+    brackets: Annotated[
+        bool, Option("--brackets", help="Put what is written in between [ and ], for review.")
     ] = False,
     skip_person: Annotated[
         list[str] | None, Option(help="Leave this person out, such as 2sg. May be repeated.")
@@ -59,39 +58,36 @@ def restore(
     device: Device = None,
     backend: Backend = "torch",
 ) -> None:
-    """Write dropped pronouns back into plain text, keeping its lines and line ends."""
+    """Write dropped pronouns back into plain text or subtitles, keeping lines and line ends."""
     from ..datasets_scripts.output import write_text
     from ..modeling.restoring import check_options
+    from ..subtitles import is_subtitles
 
-    skipped = [person.strip() for item in skip_person or [] for person in item.split(",")]
-    check_options(style, min_score, skipped)
+    options: dict[str, Any] = {
+        "style": style,
+        "min_score": min_score,
+        "roles": _listed(role) or None,
+        "skip_persons": _listed(skip_person),
+    }
+    check_options(**options)
+    options |= {"pronouns": pronouns, "brackets": brackets}
     documents = read_inputs(files, text, "text", encoding=encoding)
+    models = Models(model, device, backend)
 
-    @cache
-    def resolver(name: str) -> Any:
-        from ..loading import load
-
-        nlp = load(name, device=device, backend=backend)
+    def restore_one(source: str) -> str:
+        if (nlp := models.for_text(source)) is None:
+            return source
         if pronouns and not nlp.model.finds_antecedents:
-            warnings.warn(
-                f"{name} finds no antecedents, so --pronouns changes nothing.",
-                DataWarning,
-                stacklevel=1,
-            )
-        return nlp
+            message = f"{model or 'ko'} finds no antecedents, so --pronouns changes nothing."
+            warnings.warn(message, DataWarning, stacklevel=1)
+        if is_subtitles(source):
+            return nlp.restore_subtitles(source, **options).text
+        return nlp(source).restore(**options).text
 
     def restored() -> Iterator[str]:
         is_line_open = False
         for document in documents:
-            result = document.text
-            if name := model or _model_for(document):
-                options = {
-                    "style": style,
-                    "min_score": min_score,
-                    "pronouns": pronouns,
-                    "skip_persons": skipped,
-                }
-                result = resolver(name)(document).restore(**options).text
+            result = restore_one(document.text)
             # One file's last line must not run into the next file's first.
             yield (
                 "\n" * is_line_open
@@ -103,16 +99,8 @@ def restore(
     write_text(restored(), output)
 
 
-def _model_for(document: Document) -> str | None:
-    from ..modeling.text import guess_language
-
-    language = guess_language(document.text)
-    if language == "ja":
-        raise InputError(
-            f"{document.id or 'The text'} looks Japanese, which has no bundled model. Name one "
-            "with --model."
-        )
-    return language
+def _listed(values: list[str] | None) -> list[str]:
+    return [value.strip() for item in values or [] for value in item.split(",")]
 
 
 def predict(

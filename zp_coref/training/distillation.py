@@ -33,7 +33,7 @@ def is_held_out(text: str, share: float) -> bool:
 class Teacher:
     def __init__(self, settings: Distillation) -> None:
         self.settings = settings
-        self.resolver = load(expand(settings.teacher))
+        self.resolver = load(expand(settings.teacher), backend=settings.backend)
 
     def label(self, output: Path, options: dict[str, Any]) -> tuple[list[Document], list[Document]]:
         """The text to learn from and the text held out, with the teacher's labels."""
@@ -65,6 +65,8 @@ class Teacher:
                 "embedded gaps, and no wider spans in the student. To learn from the teacher's "
                 "labels alone, set distillation.imitation_weight to 0."
             )
+        if device.type != "cpu":
+            teacher.stand_in = None  # ONNX runs on the CPU
         return Imitation(teacher.to(device), student, self.settings.imitation_weight)
 
 

@@ -58,6 +58,7 @@ class Data(Section):
 class Distillation(Section):
     teacher: str
     text: Paths = Field(min_length=1)
+    backend: Literal["torch", "onnx"] = "torch"
     hold_out: float = Field(default=0.05, ge=0, lt=1)
     imitation_weight: float = Field(default=0.5, ge=0)
 

@@ -1,0 +1,34 @@
+"""A model's prediction: a document that can restore and chunk itself."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+from .chunking import Chunk, chunks
+from .document import DataWarning, Document
+from .edits import Restored
+from .restoring import restore
+
+
+@dataclass
+class ResolvedDocument(Document):
+    """It knows its model's language and default `min_score`."""
+
+    language: str | None = field(default=None, repr=False, compare=False)
+    min_score: float = field(default=0.0, repr=False, compare=False)
+    has_antecedents: bool = field(default=True, repr=False, compare=False)
+
+    def restore(self, *, min_score: float | None = None, **options: Any) -> Restored:
+        """Takes the options of `restore`."""
+        threshold = self.min_score if min_score is None else min_score
+        return restore(self, min_score=threshold, **{"language": self.language, **options})
+
+    def chunks(self, size: int = 200, *, min_score: float | None = None) -> list[Chunk]:
+        """Parts of up to `size` characters that name the entities they speak of."""
+        if not self.has_antecedents:
+            message = "This model finds no antecedents, so its chunks are split but gain no names."
+            warnings.warn(message, DataWarning, stacklevel=2)
+        threshold = self.min_score if min_score is None else min_score
+        return chunks(self, size, min_score=threshold, language=self.language)

@@ -1,0 +1,1 @@
+"""Chains and zeros for the eye: in a terminal, on a web page and in Jupyter."""
