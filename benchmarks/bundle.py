@@ -1,6 +1,7 @@
 """Bundle a finished run, with the stored weights' test scores in its card.
 
 python benchmarks/bundle.py runs/zh zh zh-coref
+python benchmarks/bundle.py runs/ja ja ja-wac
 """
 
 import json
@@ -17,7 +18,10 @@ from zp_coref.modeling.model_card import model_card
 
 
 def main(run: str, name: str, corpus: str) -> None:
-    gold = list(zp_coref.read_documents(data_folder() / corpus / "test.jsonl"))
+    data = data_folder() / corpus
+    gold = list(
+        zp_coref.read_documents(f"wac:test:{data}" if corpus == "ja-wac" else data / "test.jsonl")
+    )
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, name)
         export(run, folder, compact=True)

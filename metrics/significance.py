@@ -29,7 +29,7 @@ def _resamples(n_documents: int, count: int, seed: int) -> Iterator[NDArray[Any]
         yield np.bincount(rng.integers(n_documents, size=n_documents), minlength=n_documents)
 
 
-def _resampled_scores(tally: Tally, count: int, seed: int) -> dict[str, NDArray[np.float64]]:
+def resampled_scores(tally: Tally, count: int, seed: int) -> dict[str, NDArray[np.float64]]:
     rows = [tally.weighted_scores(w) for w in _resamples(len(tally.table), count, seed)]
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
@@ -43,7 +43,7 @@ def confidence_intervals(
     tally: Tally, resamples: int = 1000, seed: int = 0
 ) -> dict[str, tuple[float, float]]:
     """95% percentile-bootstrap intervals for every score."""
-    return {name: _interval(v) for name, v in _resampled_scores(tally, resamples, seed).items()}
+    return {name: _interval(v) for name, v in resampled_scores(tally, resamples, seed).items()}
 
 
 def compare(
@@ -56,7 +56,7 @@ def compare(
     n_documents = len(first.table)
     if n_documents < 2 or resamples < 1:
         raise InputError("A significance test needs at least two documents and one resample.")
-    drawn = [_resampled_scores(tally, resamples, seed) for tally in (first, second)]
+    drawn = [resampled_scores(tally, resamples, seed) for tally in (first, second)]
     n_folds = min(_FOLDS, n_documents)
     folds = [[t.scores(slice(n, None, n_folds)) for n in range(n_folds)] for t in (first, second)]
     overall = first.scores(), second.scores()

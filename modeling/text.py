@@ -9,19 +9,22 @@ import regex
 
 LINE_BREAK = regex.compile(r"[\n\r\v\f\x85\u2028\u2029]")
 
-# A Latin word or a number, else a grapheme of several code points.
+_LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Nd}]"
+# A word in a European alphabet or a number, else a grapheme of several code points.
 _UNBREAKABLE = regex.compile(
     r"[\u4e00-\u9fff]+(?=[\u4e00-\u9fff])(*SKIP)(*FAIL)|"  # only for speed
-    r"(?:[\p{Latin}\p{Nd}]\p{M}*|(?<=\p{Nd})[.,:．](?=\p{Nd})|(?<=\p{Latin})['’](?=\p{Latin}))+|\X"
+    rf"(?:{_LETTER}\p{{M}}*|"
+    r"(?<=\p{Nd})[.,:．](?=\p{Nd})|(?<=\p{Latin})['’](?=\p{Latin}))+|\X"
 )
 _SENTENCE_END = regex.compile(
     rf"(?:[。！？!?]+|\.+(?=\s))[”’」』）)》】]*\s*|{LINE_BREAK.pattern}\s*"
+    r"|\.+[\"”’»)]+\s+(?=[\p{Lu}¿¡])"  # without a capital, the sentence may go on: "…." 라고
 )
 _QUOTATION = regex.compile(r'“[^“”\n]*”|「[^「」\n]*」|『[^『』\n]*』|"[^"\n]*"')
 
 
 def unbreakable_offsets(text: str) -> set[int]:
-    """Offsets inside a grapheme, a Latin word or a number."""
+    """Offsets inside a grapheme, a word in a European alphabet or a number."""
     return {
         offset
         for match in _UNBREAKABLE.finditer(text)

@@ -1,0 +1,35 @@
+"""Every figure of docs/performance.md for the Chinese models. Run it on an idle machine.
+
+python benchmarks/performance.py [PART...]
+"""
+
+import argparse
+
+import chat_turns
+import far_links
+import paper_form
+import scaling
+import speed
+import start_up
+from timing import machine
+
+PARTS = {
+    "speed": speed.against_the_encoder,
+    "agreement": speed.agreement_with_zh,
+    "paper": paper_form.main,
+    "length": scaling.long_documents,
+    "stream": scaling.streams,
+    "far": far_links.main,
+    "chat": chat_turns.main,
+    "start": start_up.main,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    chosen = parser.parse_args().parts or list(PARTS)
+    if unknown := set(chosen) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}. Choose from {', '.join(PARTS)}.")
+    print(machine())
+    for part in chosen:
+        PARTS[part]()

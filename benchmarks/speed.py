@@ -1,0 +1,117 @@
+"""Each path's speed against the bare encoder, and what it costs in accuracy."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import torch
+from corpora import as_a_user_has_them, read, unseen_documents
+from peer import Peer
+from reporting import print_table
+from timing import best_times
+from transformers import AutoModel, AutoTokenizer
+
+import zp_coref
+from zp_coref.comparing import MEASURES, agreement
+from zp_coref.hub import quietly
+from zp_coref.modeling.batching import group_by_length
+from zp_coref.modeling.document import Document
+from zp_coref.resolver import Resolver
+
+ENCODER = "google-bert/bert-base-chinese"
+PATHS = [("zh", "torch"), ("zh", "onnx"), ("zh-fast", "torch"), ("zh-fast", "onnx")]
+PLOT = Path(__file__).parent.parent / "docs/images/speed.png"
+_BARE, _PEER = "bert-base-chinese alone, fp32", "fastcoref's F-coref, untrained"
+
+
+def load_paths() -> dict[str, Resolver]:
+    return {f"{name}, {way}": zp_coref.load(name, device="cpu", backend=way) for name, way in PATHS}
+
+
+def bare_encoder(texts: list[str]) -> Callable[[], None]:
+    """At its best: tokenized beforehand, and batched by length."""
+    with quietly():
+        encoder = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False).eval()
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+    lengths = [len(ids) for ids in tokenizer(texts)["input_ids"]]
+    batches = [
+        tokenizer([texts[n] for n in group], padding=True, return_tensors="pt")
+        for group in group_by_length(lengths, 1024)
+    ]
+
+    @torch.inference_mode()
+    def run() -> None:
+        for batch in batches:
+            encoder(**batch)
+
+    return run
+
+
+def against_the_encoder() -> None:
+    gold = read("zh-coref/test.jsonl")
+    inputs, texts = as_a_user_has_them(gold), [document.text for document in gold]
+    predicted: dict[str, list[Document]] = {}
+
+    def predict(name: str, nlp: Resolver) -> None:
+        predicted[name] = list(nlp.pipe(inputs))
+
+    with Peer(ENCODER, texts) as peer:
+        jobs = {_BARE: bare_encoder(texts), _PEER: peer.run}
+        jobs |= {name: partial(predict, name, nlp) for name, nlp in load_paths().items()}
+        seconds = best_times(jobs, rounds=3)
+    scores = {name: zp_coref.score(gold, documents) for name, documents in predicted.items()}
+    ratios = {name: seconds[_BARE] / seconds[name] for name in jobs}
+    print_table(
+        ["Path", "Characters a second", "Against the encoder", "CoNLL", "Detection", "Resolution"],
+        [
+            [
+                name,
+                f"{sum(map(len, texts)) / seconds[name]:,.0f}",
+                f"{ratios[name]:.2f}×",
+                *(f"{100 * scores[name][m]:.1f}" if name in scores else "" for m in MEASURES),
+            ]
+            for name in jobs
+        ],
+    )
+    plot(ratios, scores)
+
+
+def plot(ratios: dict[str, float], scores: dict[str, dict[str, float]]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    speeds = [ratios[name] for name in scores]
+    for metric, label, marker in (
+        ("conll_f1", "overt CoNLL F1", "o"),
+        ("zp_resolution_f1", "zero resolution F1", "s"),
+    ):
+        axes.plot(speeds, [100 * s[metric] for s in scores.values()], marker, label=label)
+    for name, own in scores.items():
+        axes.annotate(
+            name.replace(", ", "\n"),
+            (ratios[name], 100 * own["conll_f1"]),
+            xytext=(0, 7),
+            textcoords="offset points",
+            ha="center",
+        )
+    axes.axvline(ratios[_PEER], color="grey", linestyle=":", label="F-coref's speed")
+    axes.margins(x=0.08, y=0.25)
+    axes.set(xlabel="speed, as a multiple of the bare fp32 encoder's", ylabel="F1 on zh-coref test")
+    axes.legend(loc="upper right")
+    PLOT.parent.mkdir(exist_ok=True)
+    figure.savefig(PLOT, dpi=110)
+
+
+def agreement_with_zh() -> None:
+    documents = unseen_documents(100_000)
+    results = {name: list(nlp.pipe(documents)) for name, nlp in load_paths().items()}
+    reference = results.pop("zh, torch")
+    size = sum(len(document.text) for document in documents)
+    print_table(
+        [f"Agreement with zh on {size:,} characters", "CoNLL", "Detection", "Resolution"],
+        [
+            [name, *(f"{100 * value:.1f}" for value in agreement(reference, found).values())]
+            for name, found in results.items()
+        ],
+    )

@@ -1,0 +1,24 @@
+"""Whole commands, from a new process to its exit."""
+
+import subprocess
+import sys
+from functools import partial
+
+from reporting import print_table
+from timing import best_times
+
+from zp_coref.datasets_scripts.corpora import data_folder
+
+
+def main() -> None:
+    gold = str(data_folder() / "zh-coref/test.jsonl")
+    commands = {
+        "`--help`": ["-m", "zp_coref", "--help"],
+        "`score`, 58 documents": ["-m", "zp_coref", "score", gold, gold],
+        "importing the model code": ["-c", "import zp_coref.loading"],
+        "`restore`, one sentence": ["-m", "zp_coref", "restore", "--text", "小王来了，又走了。"],
+    }
+    run = partial(subprocess.run, check=True, capture_output=True)
+    jobs = {name: partial(run, [sys.executable, *words]) for name, words in commands.items()}
+    seconds = best_times(jobs, rounds=3)
+    print_table(["Command", "Seconds"], [[name, f"{s:.2f}"] for name, s in seconds.items()])
