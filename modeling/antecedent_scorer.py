@@ -86,18 +86,24 @@ class AntecedentScorer(nn.Module):
             near, far = everyone[columns].T, namesakes[rows]
             near = torch.where((window_starts[rows] <= near) & (near < i), near, -1)
             j = torch.cat([near, far], dim=1)  # [n, n_columns + far_antecedents]
-            far_scores = (queries[rows, None] * pick(vectors, far.clamp(min=0))).sum(-1)
-            scores = torch.cat([queries[rows] @ vectors[columns].T, far_scores], dim=1) * scale
-            scores = scores + unit_scores[rows, None] + pick(unit_scores, j.clamp(min=0))  # Eq. 2
+            near_scores = queries[rows] @ vectors[columns].T * scale
+            near_scores = near_scores + unit_scores[rows, None] + unit_scores[columns]  # Eq. 2
+            far_scores = (queries[rows, None] * pick(vectors, far.clamp(min=0))).sum(-1) * scale
+            # A name that is alone in its segment scores low, so the surer namesake speaks for both.
+            surer = pick(unit_scores, far.clamp(min=0)).maximum(unit_scores[rows, None])
+            scores = torch.cat([near_scores, far_scores + 2 * surer], dim=1)
             if self.coarse_distance is not None:
                 scores = scores + pick(self.coarse_distance.weight[:, 0], pairs.distance(i, j))
             if self.coarse_match is not None:
                 same = pairs.same_wording(i, j).long()
                 scores = scores + pick(self.coarse_match.weight[:, 0], same)
 
+            ranks = scores.detach().clone()
+            ranks[:, near.shape[1] :] = math.inf  # distance alone would drop the namesakes
             missing = (0, max(config.max_antecedents - j.shape[1], 0))
-            j, scores = nn.functional.pad(j, missing, value=-1), nn.functional.pad(scores, missing)
-            best = scores.masked_fill(j < 0, -math.inf).topk(config.max_antecedents).indices
+            j = nn.functional.pad(j, missing, value=-1)
+            scores, ranks = (nn.functional.pad(table, missing) for table in (scores, ranks))
+            best = ranks.masked_fill(j < 0, -math.inf).topk(config.max_antecedents).indices
             all_candidates.append(j.gather(1, best))
             all_scores.append(scores.gather(1, best))
         return torch.cat(all_candidates), torch.cat(all_scores)

@@ -16,7 +16,7 @@ from .calibration import Decoded, calibrated_score
 from .configuration_joint import JointCorefConfig
 from .document import ROLES, Mention, Zero, zero_mention
 from .participants import join_participants
-from .processing_joint import Example
+from .processing_joint import Example, Feature
 
 
 def decode_batch(
@@ -48,11 +48,12 @@ class _Decoder:
         self.unit_shares = unit_scores.float().sigmoid().numpy()
         self.candidates = candidates.numpy()  # [n_units, max_antecedents]
         self.link_shares = link_scores.float().softmax(-1)[:, 1:].numpy()
-        self.link_scores = link_scores.float()[:, 1:].numpy()
+        self.link_scores = link_scores.float()[:, 1:].numpy().copy()
         self.roles = role_logits.argmax(-1).tolist()
         self.form_shares = form_logits.float().softmax(-1).numpy()
 
     def decode(self, example: Example) -> Decoded:
+        self._forbid_far_pronouns(example)
         is_zero, parents = self._choose_links()
         entities = list(range(len(parents)))  # each unit's first ancestor
         antecedents = [-1] * len(parents)  # the first overt span along each unit's links
@@ -101,6 +102,22 @@ class _Decoder:
         clusters = join_participants(document, self.config.persons)
         document.clusters = sorted(cluster for cluster in clusters if len(cluster) > 1)
         return Decoded(document, [confidences[number] for number in order])
+
+    def _forbid_far_pronouns(self, example: Example) -> None:
+        """Beyond the window only wording links spans, and two of 他 far apart say nothing."""
+        window, persons = self.config.antecedent_window, self.config.persons
+        if window is None:
+            return
+        distances = np.arange(len(self.units))[:, None] - self.candidates
+        speakers = example.features[:, Feature.SPEAKER]
+        for unit, column in np.argwhere((self.candidates >= 0) & (distances > window)).tolist():
+            (start, width, _), other = self.units[unit], self.units[self.candidates[unit, column]]
+            words = example.document.text[slice(*example.span_offsets(start, width))]
+            is_own_word = persons.get(words, "")[:1] in ("1", "2") and (
+                0 < speakers[start] == speakers[other[0]]
+            )
+            if (len(words) == 1 or words in persons) and not is_own_word:
+                self.link_scores[unit, column] = -np.inf
 
     def _choose_links(self) -> tuple[NDArray[np.bool_], list[int]]:
         """Which gaps are zeros, and each unit's best antecedent or -1."""

@@ -83,3 +83,23 @@ def test_the_addressee_among_three_speakers_is_unknown():
 
 def test_a_quoted_i_is_not_the_speaker():
     assert joined("{1=我}听到“{2=我}不去”", "A") == [[(0, 0)], [(3, 3)]]
+
+
+@pytest.mark.parametrize(
+    ("words", "speakers", "is_linked"),
+    [("小王", "AB", True), ("他", "AA", False), ("我", "AA", True), ("我", "AB", False)],
+)
+def test_a_pronoun_is_not_linked_by_its_wording_alone(make_joint, words, speakers, is_linked):
+    model, size = make_joint(antecedent_window=1), len(words)
+    document = Document.from_dialogue(zip(speakers, [f"{words}来了", f"{words}走了"], strict=True))
+    tables = [
+        [[0, size, 0], [size, 1, 0], [size + 3, size, 0]],
+        [5.0] * 3,
+        [[-1], [-1], [0]],
+        [[0.0, -1e4], [0.0, -1e4], [0.0, 5.0]],
+        [[0.0] * 4] * 3,
+        [[0.0] * len(model.config.forms)] * 3,
+    ]
+    example = model.processor.encode(document)
+    (found,) = decode_batch([example], [torch.tensor([table]) for table in tables], model.config)
+    assert found.document.clusters == [[(0, size), (size + 3, 2 * size + 3)]] * is_linked
