@@ -22,7 +22,7 @@ from .modeling.low_rank import merge_low_rank
 
 _OPSET = 23  # the first with an Attention operator
 _RUNTIME = "com.microsoft"
-_CONSTANTS = {
+_CONSTANTS: dict[str, NDArray[Any]] = {
     "int8_step": np.array(1 / 127, np.float32),
     "int8_zero": np.array(128, np.uint8),
     "int8_floor": np.array(1e-12, np.float32),

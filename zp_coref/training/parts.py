@@ -43,53 +43,60 @@ class ComputeMetrics:
     """
 
     def __init__(self, model: Any, records: Iterable[Any]) -> None:
-        self.config, self.documents = model.config, _documents(records)
+        self.documents = _documents(records)
         # Both sides are in the same order, and ids from several files may clash.
         for document in self.documents:
             document.id = None
-        self._is_joint = isinstance(model, JointCorefModel)
-        self._inputs: Sequence[Any]
-        if self._is_joint:
-            self._inputs = [model.processor.encode(document) for document in self.documents]
-            tasks = {"mentions": ["conll_f1"], "zeros": ["zp_resolution_f1"]}
-            self._goals = tasks.get(self.config.task, ["conll_f1", "zp_resolution_f1"])
-            if not any(d.labelled.chains or d.labelled.antecedents for d in self.documents):
-                self._goals = ["zp_detection_f1"]
-        else:
-            self._inputs = split_sentences(self.documents)
-            sentences = [sentence for group in self._inputs for sentence in group]
-            self._classes = [s.features(model.tokenizer)["labels"] for s in sentences]
-            self._goals = ["zp_type_f1"] + ["zp_person_f1"] * bool(self.config.position_size)
+        family = _JointOutputs if isinstance(model, JointCorefModel) else _KoreanOutputs
+        self._outputs = family(model, self.documents)
 
     def __call__(self, prediction: EvalPrediction) -> dict[str, float]:
         outputs = prediction.predictions
-        predicted = self._decode(outputs if isinstance(outputs, tuple) else (outputs,))
-        if not self._is_joint and prediction.label_ids[0].tolist() != self._classes:
+        tables = outputs if isinstance(outputs, tuple) else (outputs,)
+        if len(tables[0]) != self._outputs.n_items:
+            raise InputError(
+                f"The evaluation set has {len(tables[0])} items, and these records make "
+                f"{self._outputs.n_items}. Give make_dataset and ComputeMetrics the same records, "
+                "without max_segments."
+            )
+        scores = score(self.documents, self._outputs.decode(tables, prediction.label_ids))
+        goals = self._outputs.goals
+        return scores | {"overall_f1": sum(scores.get(goal, 0.0) for goal in goals) / len(goals)}
+
+
+class _JointOutputs:
+    """An item is a document."""
+
+    def __init__(self, model: Any, documents: list[Document]) -> None:
+        self.config, self.n_items = model.config, len(documents)
+        self.examples = [model.processor.encode(document) for document in documents]
+        tasks = {"mentions": ["conll_f1"], "zeros": ["zp_resolution_f1"]}
+        self.goals = tasks.get(self.config.task, ["conll_f1", "zp_resolution_f1"])
+        if not any(d.labelled.chains or d.labelled.antecedents for d in documents):
+            self.goals = ["zp_detection_f1"]
+
+    def decode(self, tables: Sequence[Any], labels: Any) -> list[Document]:
+        return [decoded.document for decoded in decode_batch(self.examples, tables, self.config)]
+
+
+class _KoreanOutputs:
+    """An item is a sentence."""
+
+    def __init__(self, model: Any, documents: list[Document]) -> None:
+        self.config, self.documents = model.config, documents
+        self.groups = split_sentences(documents)
+        self.classes = [s.features(model.tokenizer)["labels"] for g in self.groups for s in g]
+        self.n_items = len(self.classes)
+        self.goals = ["zp_type_f1"] + ["zp_person_f1"] * bool(self.config.position_size)
+
+    def decode(self, tables: Sequence[Any], labels: Any) -> list[Document]:
+        if labels[0].tolist() != self.classes:
             raise InputError(
                 "The evaluation set is not in the order of these records. "
                 'train_sampling_strategy="group_by_length" shuffles it: leave that out.'
             )
-        scores = score(self.documents, predicted)
-        return scores | {
-            "overall_f1": sum(scores.get(g, 0.0) for g in self._goals) / len(self._goals)
-        }
-
-    def _decode(self, outputs: tuple[Any, ...]) -> list[Document]:
-        expected = len(self._inputs) if self._is_joint else sum(map(len, self._inputs))
-        if len(outputs[0]) != expected:
-            raise InputError(
-                f"The evaluation set has {len(outputs[0])} items, and these records make "
-                f"{expected}. Give make_dataset and ComputeMetrics the same records, without "
-                "max_segments."
-            )
-        if self._is_joint:
-            return [
-                decoded.document for decoded in decode_batch(self._inputs, outputs, self.config)
-            ]
-        rows = zip(*outputs, strict=True)
+        rows = zip(*tables, strict=True)
         return [
-            decode_document(
-                document, sentences, [next(rows) for _ in sentences], self.config
-            ).document
-            for document, sentences in zip(self.documents, self._inputs, strict=True)
+            decode_document(document, group, [next(rows) for _ in group], self.config).document
+            for document, group in zip(self.documents, self.groups, strict=True)
         ]

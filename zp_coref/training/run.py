@@ -58,7 +58,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
     trainer = TwoRateTrainer(
         recipe.head_learning_rate,
-        imitation=teacher and teacher.imitation(model, args.device),
+        imitation=teacher.imitation(model, args.device) if teacher else None,
         model=model,
         args=args,
         compute_metrics=ComputeMetrics(model, validation) if validation else None,
