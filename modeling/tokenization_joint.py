@@ -26,7 +26,7 @@ class Tokens(NamedTuple):
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     is_blank: NDArray[np.bool_]
-    continues: NDArray[np.bool_]  # it starts inside a grapheme, a Latin word or a number
+    continues: NDArray[np.bool_]  # it starts inside a grapheme, a European word or a number
 
     def insert(self, places: Any, *values: Any) -> Tokens:
         """With more tokens before `places`, given field by field."""

@@ -1,4 +1,4 @@
-"""A joint model stored as its difference from a public encoder, which is how `zh` is bundled."""
+"""A joint model stored as its difference from a public encoder, which is how ours are bundled."""
 
 from __future__ import annotations
 
@@ -13,12 +13,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from .caching import built_once
-from .hub import explaining_hub_errors, quietly
+from .hub import explaining_hub_errors, pretrained_parts, quietly
 from .modeling.configuration_joint import JointCorefConfig
 from .modeling.document import InputError
 from .modeling.model_card import model_card
 from .modeling.modeling_joint import JointCorefModel
-from .training.building import pretrained_parts
 
 UPDATE_FILE = "update.safetensors"
 

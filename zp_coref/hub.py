@@ -1,13 +1,17 @@
-"""Talking to the Hugging Face libraries: less noise, and errors that say what to do."""
+"""Loading through the Hugging Face libraries, with less noise and errors that say what to do."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import torch
 from huggingface_hub.errors import HFValidationError, StrictDataclassError
+from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
+from .modeling.configuration_joint import JointCorefConfig
 from .modeling.document import InputError
 
 
@@ -39,3 +43,16 @@ def explaining_hub_errors(name: str) -> Iterator[None]:
             "connect to the network once; to stay offline, copy a folder that `zp-coref export` "
             "wrote elsewhere."
         ) from error
+
+
+def pretrained_parts(config: JointCorefConfig) -> tuple[dict[str, torch.Tensor], Any]:
+    """The public encoder's weights, named as in the joint model, and its tokenizer."""
+    name, options = (
+        str(config.encoder_name),
+        {"revision": config.encoder_revision, "trust_remote_code": False},
+    )
+    with explaining_hub_errors(name), quietly():
+        encoder = AutoModel.from_pretrained(
+            name, dtype=torch.float32, use_safetensors=True, **options
+        )
+        return encoder.state_dict(prefix="encoder."), AutoTokenizer.from_pretrained(name, **options)

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
-from ..hub import explaining_hub_errors, quietly
+from ..hub import pretrained_parts
 from ..modeling.configuration_joint import PRESETS, JointCorefConfig
 from ..modeling.document import InputError, as_document
 from ..modeling.encoder_layers import find_layers
@@ -69,19 +69,6 @@ def new_model(
         raise InputError(f"{encoder} has no {missing[0]}. Ask for fewer layers.")
     freeze(model)
     return model
-
-
-def pretrained_parts(config: JointCorefConfig) -> tuple[dict[str, torch.Tensor], Any]:
-    """The public encoder's weights, named as in the joint model, and its tokenizer."""
-    name, options = (
-        str(config.encoder_name),
-        {"revision": config.encoder_revision, "trust_remote_code": False},
-    )
-    with explaining_hub_errors(name), quietly():
-        encoder = AutoModel.from_pretrained(
-            name, dtype=torch.float32, use_safetensors=True, **options
-        )
-        return encoder.state_dict(prefix="encoder."), AutoTokenizer.from_pretrained(name, **options)
 
 
 def freeze(model: JointCorefModel) -> None:
