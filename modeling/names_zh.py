@@ -45,6 +45,9 @@ _JOB = (
 _OFFICE = regex.compile(r".*(?:[府室会會处處团團部们們队隊局厅廳]|夫人|先生|女士|任期|方面)")
 _TITLED = regex.compile(rf".*(?:{_JOB})(?<name>{_PERSON})")
 _PROPER = regex.compile(rf"《.+》|{_PERSON}(?:先生|女士|小姐|老师|老師|{_JOB})?")
+_APPOSED = regex.compile(
+    rf"(?<name>《[^《》]+》)[这這那]\p{{Han}}{{2,4}}|(?<name>{_PERSON})[这這][个個]?人"
+)
 _PRONOUN = regex.compile(
     r"(?:[我你妳您咱俺他她它牠祂][们們俩倆]?(?:自己|本人|本身|家)?|其|之|此|该|該|自己|自身|本人|彼此|大家|人家"
     r"|对方|對方|双方|雙方|[两兩二三][人者]|[前后後]者|当地|當地|[这這那](?:[里裡裏儿兒边邊些]|一?[个個位家部首本种種款])?)"
@@ -67,6 +70,8 @@ def short_name(mention: str) -> tuple[Kind, str] | None:
     name = _balance(regex.sub(r"(?<=.)[（(][^（()）]*[）)]?$", "", mention.strip()))
     if work := regex.fullmatch(r"[^《》]*(《[^《》]+》)", name):
         name = work[1]
+    elif apposed := _APPOSED.fullmatch(name):  # 《长河》这本书
+        name = apposed["name"]
     elif (titled := _TITLED.fullmatch(name)) and not _OFFICE.fullmatch(titled["name"]):
         name = titled["name"]
     elif _INDEFINITE.match(name) or _LIST.search(name):
