@@ -1,19 +1,26 @@
 PYTHON ?= python3
+SPACE ?= dist/space
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint format
+.PHONY: install demo space test lint format
 
 install: $(INSTALLED)
 
 $(INSTALLED): setup.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[japanese,onnx,plot,benchmarks,dev]'
+	$(BIN)/pip install --quiet --editable '.[japanese,onnx,plot,demo,benchmarks,dev]'
 	touch $@
 
 demo: install
 	$(BIN)/zp-coref restore $(if $(TEXT),--text "$$TEXT",examples/sample_zh.txt examples/sample_ko.txt)
+
+space: install
+	mkdir -p $(SPACE)
+	tar -ch --exclude=__pycache__ zp_coref -C examples/space app.py README.md | tar -x -C $(SPACE)
+	$(BIN)/python -c "from importlib.metadata import requires; \
+	print(*(r for r in requires('zp-coref') if 'extra' not in r), sep='\n')" > $(SPACE)/requirements.txt
 
 test: install
 	$(BIN)/pytest

@@ -10,6 +10,7 @@ EXTRAS = {
     "japanese": ["rhoknp>=1.7"],
     "onnx": ["onnx>=1.19", "onnxruntime>=1.24", "onnxscript>=0.5"],
     "plot": ["matplotlib>=3.8", "scikit-learn>=1.4"],
+    "demo": ["gradio>=6"],
     "benchmarks": ["scorch>=0.2"],
     "dev": [
         "build",

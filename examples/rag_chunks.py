@@ -1,0 +1,18 @@
+"""Split a document into chunks that name what they speak of, as records for a search index.
+
+python examples/rag_chunks.py examples/sample_zh.txt 20
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import zp_coref
+
+path, size = Path(sys.argv[1]), int(sys.argv[2])
+document = zp_coref.load("zh")(path.read_bytes().decode("utf-8"))
+
+for chunk in document.chunks(size):
+    # Embed `text`, and quote the source from `start` to `end`.
+    record = {"source": path.name, "start": chunk.start, "end": chunk.end, "text": chunk.text}
+    print(json.dumps(record, ensure_ascii=False))
