@@ -57,9 +57,13 @@ card:
   limits:
     - Its training and test labels are model-made, so the scores show agreement with those labels.
       They cannot be compared with scores on OntoNotes.
-    - It marks every clause without a subject, which is more than a translator would fill in.
-    - It finds dropped objects less well than subjects, and in chat it confuses 我 and 你.
+    - It marks every clause without a subject, which is more than a translator would fill in. It finds
+      about half of the zeros that people marked in mZPRT, and gives half of those their pronoun.
+    - It misses many dropped objects and possessors, and in chat it confuses 我 and 你.
+    - In official prose it misses the unnamed 我们, or takes it for a third person.
+    - It restores subjects, objects and possessors. A left-out verb phrase, topic or head noun stays out.
     - Where nothing in the text tells 他 from 她, it guesses.
-    - It learned from documents of under 500 characters. Links over longer distances are unmeasured.
+    - It learned from documents of under 500 characters. An entity that returns much later joins its
+      chain only when it is called by the same words.
     - Unrelated passages in one text may be linked to each other. Send them separately.
     - One gap holds one zero, and a mention has at most 20 tokens.
