@@ -34,7 +34,7 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(scope="module", params=["zh", "ko", "joint_folder", "korean_folder"])
+@pytest.fixture(scope="module", params=["zh", "zh-fast", "ko", "joint_folder", "korean_folder"])
 def name(request):
     return request.getfixturevalue(request.param) if "folder" in request.param else request.param
 

@@ -39,6 +39,14 @@ def test_a_dropped_i_joins_its_speakers_chain():
     assert any({(0, 1), (8, 8)} <= set(cluster) for cluster in document.clusters)
 
 
+@pytest.mark.parametrize("name", ["zh", "zh-fast"])
+def test_a_name_that_returns_many_windows_later_joins_its_chain(name):
+    between = "".join(f"第{n}天下了雨，路上没有人，店里也很安静。" for n in range(80))
+    text = f"林秀英是医生，她住在河边。\n{between}\n林秀英终于回来了。"
+    last = text.rindex("林秀英")
+    assert any({(0, 3), (last, last + 3)} <= set(chain) for chain in load(name)(text).clusters)
+
+
 def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
     assert cli("restore", "--text", "지금 나가도 되나요?").out in (
         "제가 지금 나가도 되나요?\n",
@@ -69,7 +77,9 @@ def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, enco
     )
 
 
-@pytest.mark.parametrize(("name", "corpus"), [("zh", "zh-coref"), ("ko", "ko-pronouns")])
+@pytest.mark.parametrize(
+    ("name", "corpus"), [("zh", "zh-coref"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns")]
+)
 def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus):
     stated = json.loads((BUNDLED / name / "config.json").read_text())["card"]["scores"][
         f"{corpus} test"

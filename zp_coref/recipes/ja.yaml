@@ -30,7 +30,6 @@ head_learning_rate: 1.0e-3
 training:
   learning_rate: 7.0e-4
   num_train_epochs: 7
-  bf16: true  # take this out on a CPU without bf16 instructions
   warmup_steps: 0.05
   weight_decay: 0.05
   adam_beta2: 0.98

@@ -54,7 +54,6 @@ head_learning_rate: 1.2e-3
 training:
   learning_rate: 6.0e-4
   num_train_epochs: 1
-  bf16: true  # take this out on a CPU without bf16 instructions
   eval_strategy: steps
   eval_steps: 600
   save_steps: 600
