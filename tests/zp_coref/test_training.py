@@ -139,6 +139,27 @@ def test_each_part_learns_at_its_own_rate(cli, recipe, tmp_path, joint_folder):
         )  # Adam's first step
 
 
+def test_prediction_settings_are_saved_and_leave_training_alone(cli, recipe, tmp_path):
+    path = recipe()
+    assert cli("train", path, "-o", tmp_path / "a").code == 0
+    changed = ["--set", "prediction.max_antecedents=1"]
+    assert cli("train", path, "-o", tmp_path / "b", *changed).code == 0
+    assert json.loads((tmp_path / "b/config.json").read_text())["max_antecedents"] == 1
+    first, second = weights(tmp_path / "a"), weights(tmp_path / "b")
+    assert all(first[name].equal(second[name]) for name in first)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("head_size=8", "Move it to `model`"), ("max_antecedents=0", "above 0"), ("nope=1", "nope")],
+)
+def test_a_bad_prediction_setting_stops_the_run_first(cli, recipe, tmp_path, setting, message):
+    result = cli("train", recipe(), "-o", tmp_path / "run", "--set", f"prediction.{setting}")
+    assert result.code != 0
+    assert message in result.err
+    assert not list(tmp_path.glob("run/checkpoint-*"))
+
+
 def test_cached_lower_layers_give_the_same_loss(make_joint, tmp_path):
     model = make_joint(frozen_layers=1, segment_length=14)
     examples = make_dataset(model, CHINESE)

@@ -62,6 +62,9 @@ training:
   adam_beta2: 0.98
   seed: 1
 
+prediction:
+  max_antecedents: 40  # a shallow encoder shortlists badly; more gain nothing on validation
+
 card:
   title: zp-coref zh-fast
   summary: >-

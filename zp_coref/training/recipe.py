@@ -94,6 +94,7 @@ class Recipe(Section):
     augmentation: Augmentation = Augmentation()
     head_learning_rate: float = Field(default=5e-4, gt=0)
     training: dict[str, Any] = {}
+    prediction: dict[str, Any] = {}
     card: dict[str, Any] = {}
 
 

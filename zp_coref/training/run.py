@@ -26,11 +26,14 @@ from .progress import ReportProgress
 from .recipe import Recipe, check_keys, expand
 from .trainer import TwoRateTrainer
 
-# With `start_from`, settings that change no trained weight's shape or meaning.
-_ADJUSTABLE = {
-    "frozen_layers", "low_rank", "segment_length", "top_unit_ratio", "min_units", "max_antecedents",
-    "antecedent_window", "far_antecedents", "detection_weight", "pronoun_weight", "keep_gold_units",
-    "decoding", "zero_threshold", "keep_linked_zeros", "position_weight", "drop_threshold",
+# Settings that change no trained weight's shape or meaning: after training, and with `start_from`.
+_FOR_PREDICTION = {
+    "segment_length", "top_unit_ratio", "min_units", "max_antecedents", "antecedent_window",
+    "far_antecedents", "decoding", "zero_threshold", "keep_linked_zeros", "drop_threshold",
+}  # fmt: skip
+_ADJUSTABLE = _FOR_PREDICTION | {
+    "frozen_layers", "low_rank", "detection_weight", "pronoun_weight", "keep_gold_units",
+    "position_weight",
 }  # fmt: skip
 
 
@@ -56,6 +59,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     set_seed(args.seed)
     model = model or family.build_model(recipe, training)
     model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
+    _check_prediction(recipe.prediction, model.config)
     trainer = TwoRateTrainer(
         recipe.head_learning_rate,
         imitation=teacher.imitation(model, args.device) if teacher else None,
@@ -69,6 +73,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
         trainer.remove_callback(stock)
     with quietly():
         trainer.train(resume_from_checkpoint=checkpoint)
+        model.config.update(recipe.prediction)
         scores = _finish(model.eval(), fitting or validation, validation) if validation else {}
         trainer.save_model(str(output))
     if trainer.is_world_process_zero():
@@ -112,6 +117,15 @@ def _adjusted(model: Any, recipe: Recipe) -> Any:
             torch.manual_seed(recipe.training.get("seed", 0))
             model.add_low_rank(model.config.low_rank)
     return model
+
+
+def _check_prediction(settings: dict[str, Any], config: Any) -> None:
+    """Before training, so that a slip costs no run."""
+    check_keys("prediction", settings, config)
+    if fixed := sorted(set(settings) - _FOR_PREDICTION):
+        raise InputError(f"{fixed[0]} cannot change after training. Move it to `model`.")
+    with explaining_hub_errors("the recipe"):
+        type(config).from_dict(config.to_dict() | settings)
 
 
 def _arguments(
