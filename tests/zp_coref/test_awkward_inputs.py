@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from tests.datasets_scripts.files import write
 from tests.samples import CHINESE, KOREAN, awkward_texts
 from zp_coref import InputError, load
+from zp_coref.loading import bundled_names
 from zp_coref.modeling.document import as_document
 from zp_coref.modeling.text import unbreakable_offsets
 
@@ -29,12 +30,13 @@ TEXTS = [
     "小王写了[SEP]和[UNK]，又写了<s>。",
     "[PAD] [CLS] 내일 갈게요.",
     "내일학교에가도되나요",
+    "ﾀﾞｲｽｹは医者て\u3099、京都で生まれた。",
     "\0\x1c\ufffd",
     "<script>alert(1)</script>来了，写了{{x}}。",
 ]
 
 
-@pytest.fixture(scope="module", params=["zh", "zh-fast", "ko", "joint_folder", "korean_folder"])
+@pytest.fixture(scope="module", params=[*bundled_names(), "joint_folder", "korean_folder"])
 def name(request):
     return request.getfixturevalue(request.param) if "folder" in request.param else request.param
 

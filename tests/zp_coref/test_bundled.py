@@ -47,6 +47,14 @@ def test_a_name_that_returns_many_windows_later_joins_its_chain(name):
     assert any({(0, 3), (last, last + 3)} <= set(chain) for chain in load(name)(text).clusters)
 
 
+def test_japanese_gets_the_name_and_its_particle(cli):
+    text = "白川橋は、岐阜県にある吊り橋である。1926年に完成した。"
+    assert (
+        cli("restore", "--min-score", "0", "--text", text).out
+        == "白川橋は、岐阜県にある吊り橋である。1926年に白川橋が完成した。\n"
+    )
+
+
 def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
     assert cli("restore", "--text", "지금 나가도 되나요?").out in (
         "제가 지금 나가도 되나요?\n",
@@ -78,13 +86,14 @@ def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, enco
 
 
 @pytest.mark.parametrize(
-    ("name", "corpus"), [("zh", "zh-coref"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns")]
+    ("name", "corpus"),
+    [("zh", "zh-coref"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns"), ("ja", "ja-wac")],
 )
 def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus):
-    stated = json.loads((BUNDLED / name / "config.json").read_text())["card"]["scores"][
-        f"{corpus} test"
-    ]
-    found = json.loads(cli("evaluate", data / corpus / "test.jsonl", "--model", name, "--json").out)
+    card = json.loads((BUNDLED / name / "config.json").read_text())["card"]
+    stated = card["scores"][f"{corpus} test"]
+    gold = f"wac:test:{data / corpus}" if name == "ja" else data / corpus / "test.jsonl"
+    found = json.loads(cli("evaluate", gold, "--model", name, "--json").out)
     assert {key: found[key] for key in stated} == pytest.approx(stated, abs=0.005)
 
 

@@ -19,7 +19,8 @@ from tests.datasets_scripts.files import FILES, write
 from tests.samples import CHINESE, KOREAN, korean, labelled, marked
 from zp_coref import DataWarning, InputError, load, restore, write_documents
 from zp_coref.modeling.document import as_document
-from zp_coref.training import ComputeMetrics, make_collator, make_dataset
+from zp_coref.modeling.processing_joint import Label
+from zp_coref.training import ComputeMetrics, make_collator, make_dataset, new_model
 from zp_coref.training.augmentation import drop_punctuation, drop_subjects
 from zp_coref.training.cache import LowerLayerCache
 from zp_coref.training.calibrating import fit_platt, lowest_threshold
@@ -158,6 +159,22 @@ def test_a_bad_prediction_setting_stops_the_run_first(cli, recipe, tmp_path, set
     assert result.code != 0
     assert message in result.err
     assert not list(tmp_path.glob("run/checkpoint-*"))
+
+
+@pytest.mark.parametrize(
+    ("persons", "taught"),
+    [
+        (["1sg", None], ["1sg", ""]),
+        (["1sg", "3pl", None], ["1sg", "3pl", None]),
+        ([None], [None]),
+    ],
+)
+def test_a_blank_person_is_a_class_where_only_i_and_you_are_labelled(tiny_encoder, persons, taught):
+    zeros = [{"offset": offset, "person": person} for offset, person in enumerate(persons)]
+    document = as_document({"text": "小王来了。", "clusters": [], "zeros": zeros})
+    model = new_model(tiny_encoder, [document], **TINY_HEAD)
+    classes = model.processor.encode(document, with_labels=True).labels[:, Label.FORM]
+    assert [model.config.forms[n][1] if n >= 0 else None for n in classes] == taught
 
 
 def test_cached_lower_layers_give_the_same_loss(make_joint, tmp_path):

@@ -1,4 +1,4 @@
-# The bundled Japanese model: zp-coref train ja -o runs/ja
+# The bundled Japanese model: zp-coref train ja -o runs/ja --set training.bf16=true
 encoder:
   name: google-bert/bert-base-multilingual-cased
   revision: 3f076fdb1ab68d5b2880cb87a0886f315b8146f8
@@ -11,6 +11,7 @@ model:
   script: '[\p{Han}\p{Hiragana}\p{Katakana}]'
   # A vocabulary piece such as として or これは hides a gap, or a mention's end.
   piece_breaks: '(?=[\p{Han}\p{Hiragana}\p{P}])|(?<=[\p{Han}\p{Hiragana}\p{P}])'
+  forms: []  # the corpus has too few zeros for "I" and "you" to learn from
   frozen_layers: 6
   low_rank: 24
   slots_per_gap: 2
@@ -47,7 +48,7 @@ card:
       3,679 Japanese Wikipedia articles, labelled by Kyoto University's annotators."
   limits:
     - It learned from encyclopedia text alone, a few sentences at a time. Conversation, fiction and
-      long documents are unmeasured, and it has hardly met a dropped "I" or "you".
+      long documents are unmeasured. It predicts no person, so it never restores "I" or "you".
     - The corpus marks no place for a zero. Ours is before the predicate's phrase, which is not always
       where a writer would put the word.
     - A mention is a base phrase, often only the last noun of a compound.

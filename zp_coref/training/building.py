@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoTokenizer
 
 from ..hub import pretrained_parts
 from ..modeling.configuration_joint import PRESETS, JointCorefConfig
-from ..modeling.document import InputError, as_document
+from ..modeling.document import Document, InputError, as_document
 from ..modeling.encoder_layers import find_layers
 from ..modeling.modeling_joint import JointCorefModel
 
@@ -37,16 +37,10 @@ def new_model(
         encoder, revision=revision, **encoder_settings or {}
     )
     documents = [as_document(record) for record in records]
-    forms = Counter(
-        (zero.form or "", zero.person or "")
-        for document in documents
-        for zero in document.zeros
-        if zero.form or zero.person
-    )
     longest = min(tokenizer.model_max_length, encoder_config.max_position_embeddings)
     defaults = {
         "genres": sorted({document.genre for document in documents if document.genre}),
-        "forms": sorted(list(pair) for pair, _ in forms.most_common(_MAX_FORMS)),
+        "forms": _pronoun_classes(documents),
         "segment_length": min(longest, 512),
     }
     config = JointCorefConfig(
@@ -69,6 +63,17 @@ def new_model(
         raise InputError(f"{encoder} has no {missing[0]}. Ask for fewer layers.")
     freeze(model)
     return model
+
+
+def _pronoun_classes(documents: list[Document]) -> list[list[str]]:
+    """The [form, person] pairs to choose among. An empty pair means "none of the others"."""
+    counts = Counter((z.form or "", z.person or "") for d in documents for z in d.zeros)
+    blank = counts.pop(("", ""), 0)
+    pairs = [list(pair) for pair, _ in counts.most_common(_MAX_FORMS)]
+    # Where only "I" and "you" are labelled, a blank is a third person, and not a missing label.
+    if blank and pairs and all(person[:1] in ("1", "2") for _, person in pairs):
+        pairs.append(["", ""])
+    return sorted(pairs)
 
 
 def freeze(model: JointCorefModel) -> None:
