@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 from reporting import print_table, tally
+from runs import Run
 
 import zp_coref
-from runs import Run
 from zp_coref.metrics.scoring import Tally
 from zp_coref.metrics.significance import resampled_scores
 

@@ -5,7 +5,6 @@ python benchmarks/japanese_encoders.py
 
 from claims import Row
 from reporting import print_table, with_intervals
-
 from runs import Run, finish, parser, plan
 
 ENCODERS = {

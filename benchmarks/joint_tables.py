@@ -9,7 +9,6 @@ from argparse import Namespace
 
 from claims import Row, print_claims, print_levelling
 from reporting import print_table
-
 from runs import RECIPES, Run, finish, parser, plan
 
 CORPORA = {

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from claims import Row, print_claims, print_levelling
 from reporting import print_table
-
 from runs import RECIPES, Run, finish, parser, plan
+
 from zp_coref.datasets_scripts.corpora import data_folder
 from zp_coref.metrics.significance import paired_t_test
 
