@@ -124,9 +124,8 @@ def test_speakers_are_never_part_of_the_text(nlp, speakers):
 
 
 def test_5000_characters_without_punctuation_are_handled_whole(nlp):
-    clause = (
-        "小王来了 看了电影 又走了 " if nlp.model.finds_antecedents else "내일 학교에 가도 되나요 "
-    )
+    clauses = {"ko": "내일 학교에 가도 되나요 ", "ja": "山田は画家である 京都で生まれた "}
+    clause = clauses.get(nlp.model.config.language, "小王来了 看了电影 又走了 ")
     text = clause * (5000 // len(clause) + 1)
     document = nlp(text)
     check(document, text)
