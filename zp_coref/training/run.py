@@ -109,9 +109,8 @@ def _adjusted(model: Any, recipe: Recipe) -> Any:
         )
     if isinstance(model, JointCorefModel):
         model.merge_low_rank()
+    _check_values(recipe.model, model.config)
     model.config.update(recipe.model)
-    with explaining_hub_errors("the recipe"):
-        type(model.config).from_dict(model.config.to_dict())  # checks the new values
     if isinstance(model, JointCorefModel):
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.training.get("seed", 0))
@@ -124,6 +123,11 @@ def _check_prediction(settings: dict[str, Any], config: Any) -> None:
     check_keys("prediction", settings, config)
     if fixed := sorted(set(settings) - _FOR_PREDICTION):
         raise InputError(f"{fixed[0]} cannot change after training. Move it to `model`.")
+    _check_values(settings, config)
+
+
+def _check_values(settings: dict[str, Any], config: Any) -> None:
+    """A config checks its values when it is built, and not on `update`."""
     with explaining_hub_errors("the recipe"):
         type(config).from_dict(config.to_dict() | settings)
 
