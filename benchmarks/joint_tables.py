@@ -28,7 +28,7 @@ ROWS = {
     "ffnn": ["model.gap_encoder=ffnn"],
     "lstm": ["model.gap_encoder=lstm"],
     "self_attention": ["model.gap_encoder=self_attention"],
-    "embedded": ["model.gap_encoder=embedded", "data.cache=false"],
+    "embedded": ["model.gap_encoder=embedded"],
 }
 INTERACTIONS = {
     "joint": "joint",
@@ -48,9 +48,10 @@ CONLL, ZEROS = "conll_f1", "zp_resolution_f1"
 
 def planned(options: Namespace) -> dict[str, list[Run]]:
     recipe, test = CORPORA[options.corpus]
-    base = Run(options.output / options.corpus, str(recipe), (*options.set, *_PLAIN), test)
+    shared = (f"data.cache_dir={options.output / 'cache'}", *options.set, *_PLAIN)
+    base = Run(options.output / options.corpus, str(recipe), shared, test)
     rows = plan(base, ROWS, options.seeds)
-    # It doubles the tokens and cannot use the cache.
+    # It doubles the tokens and shares nothing in the cache.
     rows["embedded"] = rows["embedded"][: options.corpus != "zh-coref"]
     return {name: runs for name, runs in rows.items() if runs}
 

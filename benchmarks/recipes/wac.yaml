@@ -5,12 +5,20 @@ encoder:
   layers: 8
   config:
     attention_probs_dropout_prob: 0.0
+    hidden_dropout_prob: 0.0
 
 model:
   language: ja
   piece_breaks: '(?=[\p{Han}\p{Hiragana}\p{P}])|(?<=[\p{Han}\p{Hiragana}\p{P}])'
-  frozen_layers: 4
-  low_rank: 16
+  forms: []
+  frozen_layers: 8
+  head_size: 128
+  gap_ffn_size: 256
+  scorer_size: 128
+  unit_size: 128
+  feature_size: 8
+  pronoun_weight: 0
+  max_antecedents: 20
   slots_per_gap: 2
   max_span_width: 12
   top_unit_ratio: 0.3
@@ -18,7 +26,7 @@ model:
 data:
   train: wac:train:$ZP_COREF_DATA/ja-wac
   validation: wac:validation:$ZP_COREF_DATA/ja-wac
-  pack_tokens: 5000
+  pack_tokens: 1000
 
 augmentation:
   drop_speakers: 0
@@ -26,7 +34,6 @@ augmentation:
 
 head_learning_rate: 2.0e-3
 training:
-  learning_rate: 1.5e-3
   num_train_epochs: 5
   warmup_steps: 0.05
   weight_decay: 0.05

@@ -192,6 +192,22 @@ def test_cached_lower_layers_give_the_same_loss(make_joint, tmp_path):
     assert LowerLayerCache(model, tmp_path).folder != cache.folder
 
 
+@pytest.mark.parametrize("frozen_layers", [1, 2])
+def test_the_cache_stands_in_for_the_encoder_in_either_precision(
+    make_joint, tmp_path, frozen_layers
+):
+    model = make_joint(frozen_layers=frozen_layers, segment_length=14)
+    batch = model.processor(make_dataset(model, CHINESE))
+    is_real = batch["attention_mask"].any(-1)
+    ids, mask = batch["input_ids"][is_real], batch["attention_mask"][is_real]
+    assert not mask.all()
+    expected = model.encode(ids, mask)[mask.bool()]
+    for bf16, tolerance in ((False, 0.01), (True, 0.1)):
+        found = LowerLayerCache(model, tmp_path, bf16=bf16).encode(ids, mask)
+        torch.testing.assert_close(found[mask.bool()], expected, atol=tolerance, rtol=0)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
 def test_bf16_and_activation_checkpointing(cli, recipe, tmp_path):
     runs = {"plain": {}, "saving": {"activation_checkpointing": True}, "bf16": {"bf16": True}}
     for name, options in runs.items():

@@ -9,18 +9,20 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
-from ..modeling.encoder_layers import find_layers, run_lower
+from ..modeling.encoder_layers import find_layers, run_lower, run_upper
 from ..modeling.modeling_joint import JointCorefModel
 
 
 class LowerLayerCache:
-    """Files are named by the frozen weights and the tokens, so they cannot go stale."""
+    """Files are named by the frozen weights, precision and tokens, so they cannot go stale."""
 
-    def __init__(self, model: JointCorefModel, folder: Path) -> None:
+    def __init__(self, model: JointCorefModel, folder: Path, *, bf16: bool = False) -> None:
         self.encoder, self.n_frozen = model.encoder, model.config.frozen_layers
+        self.bf16 = bf16
         upper = {id(p) for p in find_layers(self.encoder)[1][self.n_frozen :].parameters()}
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(b"bf16" if bf16 else b"")
         for parameter in self.encoder.parameters():
             if id(parameter) not in upper:
                 digest.update(parameter.detach().float().cpu().numpy().tobytes())
@@ -39,11 +41,19 @@ class LowerLayerCache:
             partial.replace(path)
         return states
 
+    def encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
+        """The whole encoder's output, [n_segments, length, hidden]: a `stand_in` for the model."""
+        segments = [ids[seen.bool()].tolist() for ids, seen in zip(input_ids, mask, strict=True)]
+        states = pad_sequence([self.states(s, keep=True) for s in segments], batch_first=True)
+        states = states.to(self.encoder.device, self.encoder.dtype)
+        return run_upper(self.encoder, self.n_frozen, input_ids, mask, states)
+
     @torch.no_grad()
     def _compute(self, segment: list[int]) -> Tensor:
         ids = torch.tensor([segment], device=self.encoder.device)
         was_training = self.encoder.training
         self.encoder.eval()
-        states = run_lower(self.encoder, self.n_frozen, ids, torch.ones_like(ids))
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.bf16):
+            states = run_lower(self.encoder, self.n_frozen, ids, torch.ones_like(ids))
         self.encoder.train(was_training)
         return states[0].half().cpu()

@@ -54,7 +54,8 @@ def trainer_inputs(
         folder = (
             expand(recipe.data.cache_dir) if recipe.data.cache_dir else f"{args.output_dir}/cache"
         )
-        cache = LowerLayerCache(model, Path(folder))
+        cache = LowerLayerCache(model, Path(folder), bf16=args.bf16)
+        model.stand_in = cache.encode  # calibration reads the validation data again
 
     def collate(packs: list[list[Example]]) -> dict[str, Any]:
         examples = [example for pack in packs for example in pack]
