@@ -1,23 +1,26 @@
 """Compares rows of a table, and says whether a difference is more than noise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
-from reporting import print_table, tally
+from reporting import print_table
 from runs import Run
 
-import zp_coref
-from zp_coref.metrics.scoring import Tally
+from zp_coref import Document, read_documents
+from zp_coref.metrics.pairing import pair_documents
+from zp_coref.metrics.scoring import Tally, count_corpus
+from zp_coref.metrics.settings import Settings
 from zp_coref.metrics.significance import resampled_scores
 
 _RESAMPLES = 500
 
 
 @cache
-def _tally(run: Run, split: str, decoding: str) -> Tally:
-    return tally(run.gold(split), zp_coref.read_documents(run.predictions(split, decoding)))
+def _tally(run: Run, split: str, decoding: str, keep: Callable[[Document], bool] | None) -> Tally:
+    pairs = pair_documents(run.gold(split), read_documents(run.predictions(split, decoding)))
+    return count_corpus([pair for pair in pairs if keep is None or keep(pair.gold)], Settings())
 
 
 @dataclass
@@ -26,10 +29,11 @@ class Row:
 
     runs: Sequence[Run]
     decoding: str = ""
+    keep: Callable[[Document], bool] | None = None  # which documents count
     _drawn: dict[str, list[dict[str, np.ndarray]]] = field(default_factory=dict)
 
     def tallies(self, split: str) -> list[Tally]:
-        return [_tally(run, split, self.decoding) for run in self.runs]
+        return [_tally(run, split, self.decoding, self.keep) for run in self.runs]
 
     def values(self, metric: str, split: str = "test") -> np.ndarray:
         return 100 * np.array([counts.scores()[metric] for counts in self.tallies(split)])
@@ -49,10 +53,14 @@ def difference(first: Row, second: Row, metric: str, split: str) -> tuple[float,
     """The first's lead, and two standard errors of it, from documents and from seeds."""
     sides = [row.values(metric, split) for row in (first, second)]
     variance = (first.resampled(metric, split) - second.resampled(metric, split)).var()
-    # Two decodings of the same runs share their seeds' luck.
+    # Two views of the same runs share their seeds' luck.
     for values in [sides[0] - sides[1]] if first.runs == second.runs else sides:
         variance += values.var(ddof=1) / len(values) if len(values) > 1 else 0
     return sides[0].mean() - sides[1].mean(), 2 * variance**0.5
+
+
+def verdict(lead: float, noise: float) -> str:
+    return "within the noise" if abs(lead) <= noise else "holds" if lead > 0 else "fails"
 
 
 def print_claims(claims: Sequence[tuple[str, Row, Row, str]]) -> None:
@@ -60,9 +68,8 @@ def print_claims(claims: Sequence[tuple[str, Row, Row, str]]) -> None:
     rows = []
     for text, first, second, metric in claims:
         found = [difference(first, second, metric, split) for split in ("validation", "test")]
-        lead, noise = found[1]
-        verdict = "within the noise" if abs(lead) <= noise else "holds" if lead > 0 else "fails"
-        rows.append([text, *(f"{lead:+.1f} ± {noise:.1f}" for lead, noise in found), verdict])
+        cells = [f"{lead:+.1f} ± {noise:.1f}" for lead, noise in found]
+        rows.append([text, *cells, verdict(*found[1])])
     print_table(["Claim", "Validation", "Test", "Verdict"], rows)
 
 

@@ -1,14 +1,17 @@
 """The runner behind the papers' tables, on tiny models."""
 
 import importlib
+import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import yaml
 
 from tests.conftest import ROOT, TINY_HEAD
-from tests.samples import CHINESE
+from tests.samples import CHINESE, KOREAN, korean
 from zp_coref import write_documents
+from zp_coref.vectors import Vectors
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
 
@@ -69,3 +72,35 @@ def test_a_verdict_weighs_the_lead_against_the_spread_of_seeds(module, recipe, t
     module("claims").print_claims([("claim", *pair, "zp_detection_f1") for pair in pairs])
     verdicts = [line.split("|")[-2].strip() for line in capsys.readouterr().out.splitlines()[3:]]
     assert verdicts == ["holds", "fails", "within the noise"]
+
+    first_four = replace(bad, keep=lambda document: document.id < 4)
+    assert first_four.values("zp_detection_f1").tolist() == [100, 100, 100]
+
+
+def test_the_korean_tables_run_from_raw_text(module, tmp_path, monkeypatch, capsys):
+    tables = module("korean_tables")
+    busy = korean("[저는/1sg/subject]밥을 먹고 책을 읽고 잤습니다.")
+    assert [tables.count_verbs(document.text) for document in (KOREAN[0], busy)] == [1, 3]
+    documents = [replace(document, id=n) for n, document in enumerate([*KOREAN, busy] * 5)]
+    for name in ("ko-raw", "ko-pronouns"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "ko-raw/text.txt").write_text("\n".join(d.text for d in documents), "utf-8")
+    for split in ("train", "validation", "test"):
+        write_documents(documents, tmp_path / f"ko-pronouns/{split}.jsonl")
+    monkeypatch.setenv("ZP_COREF_DATA", str(tmp_path))
+    tiny = {key: (name, [4] * len(sizes)) for key, (name, sizes) in tables.ENCODERS.items()}
+    monkeypatch.setattr(tables, "ENCODERS", tiny)
+    words = ["-o", str(tmp_path / "out"), "--seeds", "1", "--set", "training.num_train_epochs=1"]
+    tables.main(tables.arguments(words))
+    report = capsys.readouterr().out
+    assert all(part in report for part in ("| Encoder |", "| Claim |", "t-test", "neighbours"))
+    sizes = [json.loads(p.read_text())["model"] for p in tmp_path.glob("out/*/settings.json")]
+    assert [s["hidden_sizes"] for s in sizes if s["encoder"] == "stacked_gru"] == [[4, 4]] * 4
+
+
+def test_neighbours_are_alike_when_vectors_follow_the_part_of_speech(module):
+    units = ["집/NNG", "책/NNG", "가/VV", "오/VV", "./SF"]
+    apart = np.array([[1, 0], [9, 1], [0, 1], [1, 9], [1, 0.01]], dtype=np.float32)
+    like_neighbours = module("korean_tables").like_neighbours
+    assert like_neighbours(Vectors(units, apart), k=1).tolist() == [100] * 4
+    assert like_neighbours(Vectors(units, apart[[0, 2, 1, 3, 4]]), k=1).tolist() == [0] * 4
