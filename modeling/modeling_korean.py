@@ -53,6 +53,9 @@ class SentenceEncoder(nn.Module):
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Each step's state [batch, length, state], and the summary S [batch, summary]."""
+        if vectors.is_cpu and torch.is_autocast_enabled("cpu"):
+            # The state takes the input's type, and a float32 one is cast again at every step.
+            vectors = vectors.to(torch.get_autocast_dtype("cpu"))
         packed = pack_padded_sequence(
             vectors, lengths.cpu(), batch_first=True, enforce_sorted=False
         )

@@ -70,6 +70,23 @@ def test_padding_does_not_move_the_class(make_korean, encoder, sizes, bidirectio
     torch.testing.assert_close(together, alone)
 
 
+@pytest.mark.parametrize(("encoder", "sizes"), ENCODERS)
+@pytest.mark.parametrize(
+    "texts", [["밥 먹었니?"], ["밥 먹었니?", "내일 학교에 도착하면 책을 읽는다."]]
+)
+def test_mixed_precision_follows_full_precision(make_korean, encoder, sizes, texts):
+    model = make_korean(encoder=encoder, hidden_sizes=sizes)
+    batch = model.tokenizer(texts, padding=True, return_tensors="pt")
+
+    def gradient(mixed):
+        with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+            loss = model(**batch, labels=torch.ones(len(texts), dtype=torch.long)).loss
+        return torch.autograd.grad(loss, model.embeddings.weight)[0]
+
+    full = gradient(False)
+    assert 0 < (gradient(True) - full).norm() < 0.1 * full.norm()
+
+
 def test_the_class_comes_from_the_top_layers_last_step(make_korean):
     model = make_korean()
     ids = model.tokenizer("밥 먹었니?", return_tensors="pt").input_ids
