@@ -52,6 +52,25 @@ def test_every_row_runs_once_and_other_settings_are_refused(
         tables.main(tables.arguments([*words, "--set", "model.dropout=0.1"]))
 
 
+@pytest.mark.parametrize("stop", ["training.run._finish", "write_documents"])
+def test_a_stopped_run_resumes(module, recipe, gold_files, tmp_path, monkeypatch, stop):
+    runs = module("runs")
+    whole, stopped = (
+        runs.Run(tmp_path / name, recipe, (), str(gold_files["zh"])) for name in ("whole", "cut")
+    )
+    runs.finish([whole], jobs=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"zp_coref.{stop}", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            runs.finish([stopped], jobs=1)
+    assert not stopped.is_finished
+
+    monkeypatch.setattr("transformers.Trainer.training_step", pytest.fail)
+    runs.finish([stopped], jobs=1)
+    assert len(stopped.history()) == 1
+    assert len({run.predictions("test", "to_zp").read_bytes() for run in (whole, stopped)}) == 1
+
+
 def test_a_verdict_weighs_the_lead_against_the_spread_of_seeds(module, recipe, tmp_path, capsys):
     gold = [replace(CHINESE[0], id=n) for n in range(20)]
     write_documents(gold, path := tmp_path / "gold.jsonl")
