@@ -75,6 +75,8 @@ def print_claims(claims: Sequence[tuple[str, Row, Row, str]]) -> None:
 
 def print_levelling(rows: dict[str, list[Run]]) -> None:
     """Whether the runs were long enough."""
-    curves = [[e["eval_overall_f1"] for e in run.history()] for r in rows.values() for run in r]
-    means = ", ".join(f"{100 * value:.1f}" for value in np.mean(curves, axis=0))
-    print(f"\nValidation F1 by epoch, averaged over all runs: {means}")
+    lines = []
+    for name, runs in rows.items():
+        curves = [[entry["eval_overall_f1"] for entry in run.history()] for run in runs]
+        lines.append([name, *(f"{100 * value:.1f}" for value in np.mean(curves, axis=0))])
+    print_table(["Validation F1 by epoch", *map(str, range(1, len(lines[0])))], lines)

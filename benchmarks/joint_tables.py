@@ -17,7 +17,7 @@ CORPORA = {
     "ontonotes": ("ontonotes", "ontonotes:test:$ONTONOTES"),
 }
 _PLAIN = ["model.representation_interaction=false", "model.score_interaction=null"]
-_IUR = "model.representation_interaction=true"
+_IUR, _CLAMP = "model.representation_interaction=true", "model.clamp_interaction=true"
 ROWS = {
     "joint": [],
     "mentions": ["model.task=mentions"],
@@ -25,6 +25,9 @@ ROWS = {
     "iur": [_IUR],
     "ius_max": [_IUR, "model.score_interaction=max"],
     "ius_mean": [_IUR, "model.score_interaction=mean"],
+    # The authors' program clamps Eq. 10, and their paper does not.
+    "clamped_max": [_IUR, "model.score_interaction=max", _CLAMP],
+    "clamped_mean": [_IUR, "model.score_interaction=mean", _CLAMP],
     "ffnn": ["model.gap_encoder=ffnn"],
     "lstm": ["model.gap_encoder=lstm"],
     "self_attention": ["model.gap_encoder=self_attention"],
@@ -35,6 +38,8 @@ INTERACTIONS = {
     "iur": "+ IUR",
     "ius_max": "+ IUS(max)",
     "ius_mean": "+ IUS(mean)",
+    "clamped_max": "+ IUS(max), clamped",
+    "clamped_mean": "+ IUS(mean), clamped",
 }
 ENCODERS = {
     "embedded": "gaps embedded",
@@ -80,29 +85,28 @@ def print_tables(rows: dict[str, Row], to_zp: dict[str, Row]) -> None:
 
 
 def paper_claims(rows: dict[str, Row], to_zp: dict[str, Row]) -> list[tuple[str, Row, Row, str]]:
-    joint, both = rows["joint"], rows["ius_max"]
-    pairs = [
-        ("IUR helps", rows["iur"], joint),
-        ("IUS(max) adds to IUR", both, rows["iur"]),
-        ("IUS(mean) adds to IUR", rows["ius_mean"], rows["iur"]),
-        ("max beats mean", both, rows["ius_mean"]),
-        *(
-            (f"gap-masked beats {name}", joint, rows[key])
-            for key, name in ENCODERS.items()
-            if key in rows and key != "joint"
-        ),
-        ("Not to ZP beats To ZP", joint, to_zp["joint"]),
+    linking = {"CoNLL": CONLL, "zeros": ZEROS}
+    detection = {"mentions": "mention_f1", "zeros": "zp_anaphoric_detection_f1"}
+    claims = [
+        ("joint beats mentions only", "joint", "mentions", {"CoNLL": CONLL}),
+        ("joint beats zeros only", "joint", "zeros", {"zeros": ZEROS}),
+        ("IUR helps", "iur", "joint", linking),
     ]
+    for kind, note in (("ius", ""), ("clamped", ", clamped")):
+        claims += [
+            (f"IUS(max) adds to IUR{note}", f"{kind}_max", "iur", linking),
+            (f"IUS(mean) adds to IUR{note}", f"{kind}_mean", "iur", linking),
+            (f"max beats mean{note}", f"{kind}_max", f"{kind}_mean", linking),
+            (f"IUR with IUS(max) helps detection{note}", f"{kind}_max", "joint", detection),
+        ]
+    others = [key for key in ENCODERS if key in rows and key != "joint"]
+    claims += [(f"gap-masked beats {ENCODERS[key]}", "joint", key, linking) for key in others]
+    claims.append(("Not to ZP beats To ZP", "joint", "to_zp", linking))
+    sides = rows | {"to_zp": to_zp["joint"]}
     return [
-        ("joint beats mentions only: CoNLL", joint, rows["mentions"], CONLL),
-        ("joint beats zeros only: zeros", joint, rows["zeros"], ZEROS),
-        ("interaction helps mention detection", both, joint, "mention_f1"),
-        ("interaction helps zero detection", both, joint, "zp_anaphoric_detection_f1"),
-        *(
-            (f"{text}: {name}", first, second, metric)
-            for text, first, second in pairs
-            for name, metric in (("CoNLL", CONLL), ("zeros", ZEROS))
-        ),
+        (f"{text}: {name}", sides[first], sides[second], metric)
+        for text, first, second, metrics in claims
+        for name, metric in metrics.items()
     ]
 
 
