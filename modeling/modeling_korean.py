@@ -36,7 +36,7 @@ class SentenceEncoder(nn.Module):
 
     def __init__(self, config: KoreanPronounConfig) -> None:
         super().__init__()
-        self.pooling = config.pooling
+        self.pooling, self.bidirectional = config.pooling, config.bidirectional
         self.dropout = nn.Dropout(config.hidden_dropout)
         cell = nn.LSTM if config.encoder == "lstm" else nn.GRU
         self.layers = nn.ModuleList()
@@ -56,6 +56,22 @@ class SentenceEncoder(nn.Module):
         if vectors.is_cpu and torch.is_autocast_enabled("cpu"):
             # The state takes the input's type, and a float32 one is cast again at every step.
             vectors = vectors.to(torch.get_autocast_dtype("cpu"))
+        run = self._run_both_ways if self.bidirectional else self._run_forwards
+        states, summary = run(vectors, lengths)
+        if self.pooling == "max":
+            is_padding = torch.arange(states.shape[1], device=states.device) >= lengths[:, None]
+            summary = states.masked_fill(is_padding[..., None], -1).amax(1)
+        return states, self.deep_output(self.dropout(summary))
+
+    def _run_forwards(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        # Padding comes last and cannot reach a state, and packing doubles a CPU's training time.
+        states = vectors.transpose(0, 1)  # [length, batch, size]
+        for number, layer in enumerate(self.layers):
+            states, _ = layer(self.dropout(states) if number else states)
+        rows = torch.arange(len(lengths), device=states.device)
+        return states.transpose(0, 1), states[lengths - 1, rows]
+
+    def _run_both_ways(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         packed = pack_padded_sequence(
             vectors, lengths.cpu(), batch_first=True, enforce_sorted=False
         )
@@ -64,13 +80,8 @@ class SentenceEncoder(nn.Module):
                 packed._replace(data=self.dropout(packed.data)) if number else packed
             )
         states, _ = pad_packed_sequence(packed, batch_first=True, total_length=vectors.shape[1])
-        if self.pooling == "max":
-            is_padding = torch.arange(states.shape[1], device=states.device) >= lengths[:, None]
-            summary = states.masked_fill(is_padding[..., None], -1).amax(1)
-        else:
-            last = final[0] if isinstance(final, tuple) else final  # [n_directions, batch, size]
-            summary = last.transpose(0, 1).flatten(1)
-        return states, self.deep_output(self.dropout(summary))
+        last = final[0] if isinstance(final, tuple) else final  # [2, batch, size]
+        return states, last.transpose(0, 1).flatten(1)
 
 
 class KoreanPronounModel(ZeroPronounModel):
