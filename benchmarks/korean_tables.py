@@ -20,12 +20,12 @@ from zp_coref.metrics.significance import paired_t_test
 from zp_coref.modeling.morphemes import analyse
 from zp_coref.vectors import Vectors
 
-# Each at its best size in the paper.
+# A name, the paper's best sizes with a first layer of 400, and its best sizes of all.
 ENCODERS = {
-    "lstm": ("LSTM, 1,600", [1600]),
-    "gru": ("GRU, 800", [800]),
-    "gru_deep_output": ("GRU with deep output, 800 and 400", [800, 400]),
-    "stacked_gru": ("stacked GRU, 800 and 100", [800, 100]),
+    "lstm": ("LSTM", [400], [1600]),
+    "gru": ("GRU", [400], [800]),
+    "gru_deep_output": ("GRU with deep output", [400, 400], [800, 400]),
+    "stacked_gru": ("stacked GRU", [400, 200], [800, 100]),
 }
 VECTORS = {"random": "random", "cbow": "CBOW", "skipgram": "skip-gram", "stacked_gru": "N-gram"}
 F1, _FOLDS = "zp_type_f1", 10
@@ -52,8 +52,8 @@ def planned(options: Namespace) -> dict[str, list[Run]]:
         return f"vocabulary.vectors={options.output / name}.vec"
 
     shapes = {
-        name: [f"model.encoder={name}", f"model.hidden_sizes={sizes}"]
-        for name, (_, sizes) in ENCODERS.items()
+        name: [f"model.encoder={name}", f"model.hidden_sizes={large if options.large else small}"]
+        for name, (_, small, large) in ENCODERS.items()
     }
     rows = {name: [*shape, vectors("ngram")] for name, shape in shapes.items()}
     rows |= {name: [*shapes["stacked_gru"], vectors(name)] for name in _METHODS[1:]}
@@ -102,7 +102,9 @@ def print_neighbours(folder: Path) -> None:
 
 
 def arguments(words: list[str] | None = None) -> Namespace:
-    return parser(__doc__, "korean", [1, 2, 3]).parse_args(words)
+    found = parser(__doc__, "korean", [1, 2, 3])
+    found.add_argument("--large", action="store_true", help="each at its best size in the paper")
+    return found.parse_args(words)
 
 
 def main(options: Namespace) -> None:
@@ -111,7 +113,7 @@ def main(options: Namespace) -> None:
     finish([run for row in runs.values() for run in row], options.jobs)
     rows = {name: Row(row) for name, row in runs.items()}
     metrics = ["zp_type_precision", "zp_type_recall", F1]
-    encoders = {key: name for key, (name, _) in ENCODERS.items()}
+    encoders = {key: name for key, (name, *_) in ENCODERS.items()}
     for title, names in (("Encoder", encoders), ("Vectors, on the stacked GRU", VECTORS)):
         cells = [[name, *map(rows[key].cell, metrics)] for key, name in names.items()]
         print_table([title, "P", "R", "F1"], cells)

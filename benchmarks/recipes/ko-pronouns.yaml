@@ -9,6 +9,6 @@ head_learning_rate: 2.0e-3
 training:
   learning_rate: 2.0e-3
   per_device_train_batch_size: 256
-  num_train_epochs: 12
+  num_train_epochs: 8
   train_sampling_strategy: group_by_length
   warmup_steps: 0.03

@@ -107,7 +107,9 @@ def test_the_korean_tables_run_from_raw_text(module, tmp_path, monkeypatch, caps
     for split in ("train", "validation", "test"):
         write_documents(documents, tmp_path / f"ko-pronouns/{split}.jsonl")
     monkeypatch.setenv("ZP_COREF_DATA", str(tmp_path))
-    tiny = {key: (name, [4] * len(sizes)) for key, (name, sizes) in tables.ENCODERS.items()}
+    large = tables.planned(tables.arguments(["--large"]))
+    assert large["random"][0].settings().model["hidden_sizes"] == [800, 100]
+    tiny = {key: (name, [4] * len(sizes), []) for key, (name, sizes, _) in tables.ENCODERS.items()}
     monkeypatch.setattr(tables, "ENCODERS", tiny)
     words = ["-o", str(tmp_path / "out"), "--seeds", "1", "--set", "training.num_train_epochs=1"]
     tables.main(tables.arguments(words))
