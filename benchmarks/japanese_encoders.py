@@ -16,7 +16,7 @@ SHORT = (
     "encoder.revision=null", "encoder.layers=10", "model.frozen_layers=5", "model.low_rank=16",
     "data.pack_tokens=300", "data.cache=false", "training.max_steps=300", "training.bf16=true",
     "training.eval_strategy='no'", "training.save_strategy='no'",
-    "training.learning_rate=1e-3", "head_learning_rate=1.5e-3",
+    "training.learning_rate=1e-3", "head_learning_rate=1.5e-3", "model.gap_encoder=gap_masked",
 )  # fmt: skip
 
 

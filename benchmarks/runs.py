@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,12 @@ from zp_coref.modeling.document import Document
 from zp_coref.training.recipe import Recipe, expand, read_recipe
 
 RECIPES = Path(__file__).parent / "recipes"
+
+
+@cache
+def _read(path: str, options: str) -> list[Document]:
+    """Every run is scored on the same files, and some corpora are slow to read."""
+    return list(zp_coref.read_documents(path, **json.loads(options)))
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Run:
     def gold(self, split: str) -> list[Document]:
         data = self.settings().data
         paths = [self.test] if split == "test" and self.test else data.validation
-        return [d for path in paths for d in zp_coref.read_documents(expand(path), **data.options)]
+        return [d for path in paths for d in _read(expand(path), json.dumps(data.options))]
 
     def predictions(self, split: str, decoding: str = "") -> Path:
         return self.folder / f"{split}{decoding and '-'}{decoding}.jsonl"
