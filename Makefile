@@ -22,8 +22,9 @@ space: install
 	$(BIN)/python -c "from importlib.metadata import requires; \
 	print(*(r for r in requires('zp-coref') if 'extra' not in r), sep='\n')" > $(SPACE)/requirements.txt
 
+# One thread in each worker, so that two cores are not oversubscribed.
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

@@ -19,6 +19,7 @@ EXTRAS = {
         "mypy>=2.5,<2.6",
         "playwright",
         "pytest",
+        "pytest-xdist",
         "ruff>=0.17,<0.18",
         "types-PyYAML",
         "types-regex",

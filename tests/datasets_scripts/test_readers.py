@@ -241,7 +241,7 @@ def test_the_text_column_can_be_named(read):
         ("a.za", FILES["a.za"].replace("“2” >", "“1” >"), "line 1: position"),
         (
             "a.jsonl.gz",
-            gzip.compress(FILES["a.jsonl"].encode())[:-9],
+            gzip.compress(FILES["a.jsonl"].encode(), mtime=0)[:-9],
             "Check the path and the file",
         ),
         ("a.parquet", "text", "not a readable Parquet file"),
