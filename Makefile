@@ -7,10 +7,13 @@ INSTALLED := .venv/.installed
 
 install: $(INSTALLED)
 
+# pip compiles on one core, so it is done afterwards on all. As in pip, a file that fails to
+# compile is no error: torch ships one for a newer Python.
 $(INSTALLED): setup.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[japanese,onnx,plot,demo,benchmarks,dev]'
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable '.[japanese,onnx,plot,demo,benchmarks,dev]'
+	$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true
 	touch $@
 
 demo: install
