@@ -100,6 +100,7 @@ class JointCorefConfig(ZeroPronounConfig):
 
     detection_weight: float = 1.0
     pronoun_weight: float = 0.5
+    mention_pronouns: bool = False
     keep_gold_units: bool = True
 
     decoding: str = "to_zp"

@@ -6,9 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from .document import InputError
+
+_LENGTH_STEP = 16
 
 
 def find_layers(encoder: Any) -> tuple[str, nn.ModuleList]:
@@ -45,17 +49,29 @@ def _using(encoder: Any, replacement: Iterable[nn.Module]) -> Iterator[None]:
         encoder.set_submodule(name, layers)
 
 
+def _padding(encoder: Any, length: int) -> int:
+    """A CPU compiles its bf16 kernels anew for each shape, so training keeps to a few lengths."""
+    if not torch.is_autocast_enabled("cpu"):
+        return 0
+    room = encoder.config.max_position_embeddings - 2 - length  # RoBERTa counts from 2
+    return -length % _LENGTH_STEP if room >= _LENGTH_STEP else 0
+
+
 def run_lower(encoder: Any, n_lower: int, input_ids: Tensor, mask: Tensor) -> Tensor:
-    tap = _Tap()
+    tap, length = _Tap(), mask.shape[1]
+    extra = (0, _padding(encoder, length))
     with _using(encoder, [*find_layers(encoder)[1][:n_lower], tap]):
-        encoder(input_ids=input_ids, attention_mask=mask)
+        encoder(input_ids=pad(input_ids, extra), attention_mask=pad(mask, extra))
     assert tap.states is not None
-    return tap.states
+    return tap.states[:, :length]
 
 
 def run_upper(
     encoder: Any, n_lower: int, input_ids: Tensor, mask: Tensor, states: Tensor
 ) -> Tensor:
-    with _using(encoder, [_Tap(states), *find_layers(encoder)[1][n_lower:]]):
-        hidden: Tensor = encoder(input_ids=input_ids, attention_mask=mask).last_hidden_state
+    length = mask.shape[1]
+    extra = (0, _padding(encoder, length))
+    with _using(encoder, [_Tap(pad(states, (0, 0, *extra))), *find_layers(encoder)[1][n_lower:]]):
+        output = encoder(input_ids=pad(input_ids, extra), attention_mask=pad(mask, extra))
+    hidden: Tensor = output.last_hidden_state[:, :length]
     return hidden

@@ -17,10 +17,13 @@ class LowRankLinear(nn.Linear):
         down = base.weight.new_empty(rank, base.in_features).normal_(std=base.in_features**-0.5)
         self.down = nn.Parameter(down)
         self.up = nn.Parameter(base.weight.new_zeros(base.out_features, rank))
+        self.cast_weight: Tensor | None = None  # a frozen weight, as mixed precision needs it
 
     def forward(self, input: Tensor) -> Tensor:
         rows = input.flatten(0, -2)
-        output = super().forward(rows)
+        is_cast = self.cast_weight is not None and torch.is_autocast_enabled(rows.device.type)
+        weight = self.cast_weight if is_cast else self.weight
+        output = nn.functional.linear(rows, weight, self.bias)  # type: ignore[arg-type]
         reduced = nn.functional.linear(rows, self.down)
         output.addmm_(reduced, self.up.T.to(reduced.dtype), alpha=_SCALE)
         return output.unflatten(0, input.shape[:-1])

@@ -8,6 +8,7 @@ A unit is (first position, width in tokens, slot), and a gap has width 0.
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -191,17 +192,30 @@ class JointProcessor:
                 fresh = len(document.clusters) + len(clusters)
                 clusters[mention] = clusters.setdefault(zero.antecedent, fresh)
         forms = {(form, person): n for n, (form, person) in enumerate(self.config.forms)}
+        called = self._entity_forms(document) if self.config.mention_pronouns else {}
         rows = {}
         for mention in sorted({*clusters, *zeros}):
             find = self._find_gap if is_zero(mention) else self._find_span
             if (unit := find(example, mention)) is None or unit in rows:
                 continue
-            role = form = IGNORE
+            role, form = IGNORE, forms[called[mention]] if mention in called else IGNORE
             if found := zeros.get(mention):
                 role = ROLES.index(found.role) if found.role else IGNORE
                 form = forms.get((found.form or "", found.person or ""), IGNORE)
             rows[unit] = (*unit, clusters.get(mention, IGNORE), role, form)
         return np.array(list(rows.values()), dtype=np.int64).reshape(-1, len(Label))
+
+    def _entity_forms(self, document: Document) -> dict[Mention, tuple[str, str]]:
+        """For each name or noun, the third-person pronoun that its chain mostly goes by."""
+        text, persons, zeros = document.text, self.config.persons, document.zeros_by_mention()
+        found = {}
+        for cluster in document.clusters:
+            words = {m: (zeros[m].form if is_zero(m) else text[m[0] : m[1]]) or "" for m in cluster}
+            votes = Counter(w for w in words.values() if persons.get(w, "").startswith("3"))
+            for form, _ in votes.most_common(1):
+                named = (m for m in cluster if not is_zero(m) and words[m] not in persons)
+                found |= dict.fromkeys(named, (form, persons[form]))
+        return found
 
     def _find_gap(self, example: Example, mention: Mention) -> Unit | None:
         offset, slot = mention[0], slot_of(mention)

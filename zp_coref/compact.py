@@ -47,13 +47,18 @@ def expanded_folder(compact: Path) -> Path:
     digest = hashlib.sha256()
     for name in ("config.json", UPDATE_FILE):
         digest.update((compact / name).read_bytes())
+
+    def merge_into(folder: Path) -> None:
+        model = read_compact(compact)
+        model.merge_low_rank()
+        model.save_pretrained(folder)
+
     with quietly():
-        return built_once(
-            digest.hexdigest()[:16], lambda folder: _expand(compact).save_pretrained(folder)
-        )
+        return built_once(digest.hexdigest()[:16], merge_into)
 
 
-def _expand(compact: Path) -> JointCorefModel:
+def read_compact(compact: Path) -> JointCorefModel:
+    """The public encoder with the stored weights laid over it, updates unmerged."""
     with explaining_hub_errors(str(compact)):
         config = JointCorefConfig.from_pretrained(compact)
     if sys.stderr.isatty():
@@ -73,6 +78,5 @@ def _expand(compact: Path) -> JointCorefModel:
             f"{compact / UPDATE_FILE} is damaged or does not fit its config. Copy or install it "
             "again."
         ) from error
-    model.merge_low_rank()
     model.tokenizer = tokenizer
     return model

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from transformers import PreTrainedConfig
 
-from .compact import UPDATE_FILE, expanded_folder
+from .compact import UPDATE_FILE, expanded_folder, read_compact
 from .hub import explaining_hub_errors, quietly
 from .modeling.auto import MODEL_CLASSES
 from .modeling.document import DataWarning, InputError
@@ -55,9 +55,13 @@ def _load_onnx(name: str | Path, device: Any) -> Resolver:
     return Resolver(with_onnx(model, Path(model.name_or_path)), "onnx")
 
 
-def load_model(name: str | Path) -> Any:
+def load_model(name: str | Path, *, keep_updates: bool = False) -> Any:
+    """With `keep_updates`, a compact model's low-rank updates stay apart from its encoder."""
     source = _locate(name)
     if Path(source, UPDATE_FILE).exists():
+        if keep_updates:
+            with quietly():
+                return read_compact(Path(source)).eval()
         source = str(expanded_folder(Path(source)))
     with explaining_hub_errors(source), quietly():
         settings, _ = PreTrainedConfig.get_config_dict(source)

@@ -3,32 +3,93 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import regex
 
-from ..modeling.document import Document, Mention, Turn, Zero, is_zero, zero_mention
+from ..modeling.document import Document, Labelled, Mention, Zero, is_zero, zero_mention
+from ..modeling.text import sentence_spans, unbreakable_offsets
+from .name_swapping import NameSwapper
 from .recipe import Augmentation
+from .splicing import excerpt, join, rewrite
 
 _PUNCTUATION = regex.compile(r"(?:[，。；！？、]|(?<!\d)[,;!?])+(?<ends_line>(?=\n|$))?")
 _CLAUSE_START = regex.compile(r"(?<=^|[\n，。；！？ ])")
 # Shares of the eligible marks and subjects that go, once a document is chosen.
 _MARK_SHARE, _SUBJECT_SHARE = 0.85, 0.6
+_MOST_PARTS, _SHORTEST_PART = 6, 45  # the second in characters
+_LINE_WIDTHS = (8, 40)
 
 
-def augment(
-    document: Document, settings: Augmentation, persons: Mapping[str, str], rng: random.Random
-) -> Document:
-    if rng.random() < settings.drop_speakers:
-        document = replace(document, turns=[])
-    if rng.random() < settings.drop_genre:
-        document = replace(document, genre=None)
-    if rng.random() < settings.drop_pronouns:
-        document = drop_subjects(document, persons, settings.subject_context, rng)
-    if rng.random() < settings.drop_punctuation:
-        document = drop_punctuation(document, rng)
-    return document
+class Augmenter:
+    """`documents` are the training set, which lends other stories and other names."""
+
+    def __init__(
+        self, settings: Augmentation, persons: Mapping[str, str], documents: Sequence[Document]
+    ) -> None:
+        self.settings, self.persons = settings, persons
+        self.by_genre: defaultdict[str | None, list[Document]] = defaultdict(list)
+        for document in documents:
+            if document.labelled == Labelled():
+                self.by_genre[document.genre].append(document)
+        lenders = documents if settings.swap_names else ()
+        self.names = NameSwapper(settings.name_pattern, persons, lenders)
+
+    def __call__(self, document: Document, rng: random.Random) -> Document:
+        settings = self.settings
+
+        def happens(chance: float) -> bool:
+            return chance > 0 and rng.random() < chance
+
+        if happens(settings.join_documents) and document.labelled == Labelled():
+            document = join_openings(document, self.by_genre[document.genre], rng)
+        if happens(settings.swap_names):
+            document = self.names.swap(document, rng)
+        if rng.random() < settings.drop_speakers:
+            document = replace(document, turns=[])
+        if rng.random() < settings.drop_genre:
+            document = replace(document, genre=None)
+        if rng.random() < settings.drop_pronouns:
+            document = drop_subjects(document, self.persons, settings.subject_context, rng)
+        if rng.random() < settings.drop_punctuation:
+            document = drop_punctuation(document, rng)
+        if happens(settings.wrap_lines):
+            document = wrap_lines(document, rng)
+        return document
+
+
+def join_openings(document: Document, others: Sequence[Document], rng: random.Random) -> Document:
+    """Several unrelated stories in about the document's length, so that a run costs no more."""
+    n_parts = min(rng.randint(2, _MOST_PARTS), len(document.text) // _SHORTEST_PART)
+    if n_parts < 2:
+        return document
+    parts, taken = [], set[str]()
+    for source in [document, *rng.sample(others, min(n_parts - 1, len(others)))]:
+        ends = [end for _, end in sentence_spans(source.text)]
+        end = min(ends, key=lambda end: abs(end - len(document.text) / n_parts), default=0)
+        part = excerpt(source, 0, len(source.text[:end].rstrip()))
+        # One name in two parts may well be one entity, which the labels would deny.
+        names = {part.text[c[0][0] : c[0][1]] for c in part.clusters if c[0][1] - c[0][0] > 1}
+        if taken.isdisjoint(names) and (source is document or source.text != document.text):
+            parts.append(part)
+            taken |= names
+    return join(parts) if len(parts) > 1 else document
+
+
+def wrap_lines(document: Document, rng: random.Random) -> Document:
+    """Break lines inside clauses, as subtitles and PDFs do. Such a line opens with no zero."""
+    text, width = document.text, rng.randint(*_LINE_WIDTHS)
+    mentions = {*document.cluster_numbers(), *document.zeros_by_mention()}
+    mentions |= {zero.antecedent for zero in document.zeros if zero.antecedent}
+    kept = unbreakable_offsets(text) | {i for m in mentions for i in (m[0], *range(m[0], m[1]))}
+    edits, column = {}, 0
+    for offset, character in enumerate(text):
+        if column >= width and offset not in kept and text[offset - 1 : offset + 1].isalpha():
+            edits[offset, offset + 1], column = "\n" + character, 0
+        column = 0 if character == "\n" else column + 1
+    return rewrite(document, edits)
 
 
 def drop_punctuation(document: Document, rng: random.Random) -> Document:
@@ -74,29 +135,3 @@ def drop_subjects(
         zeros=sorted([*document.zeros, *dropped.values()], key=lambda zero: zero.offset),
     )
     return rewrite(with_zeros, {(m[0], m[1]): "" for m in dropped})
-
-
-def rewrite(document: Document, edits: dict[tuple[int, int], str]) -> Document:
-    """Replace disjoint stretches of the text, and move every offset along."""
-    pieces = list(document.text)
-    for (start, end), new in edits.items():
-        pieces[start:end] = [new] + [""] * (end - start - 1)
-    moved = [0]
-    for piece in pieces:
-        moved.append(moved[-1] + len(piece))
-
-    def move(mention: Mention) -> Mention:
-        return (moved[mention[0]], moved[mention[1]], *mention[2:])
-
-    scope = document.labelled
-    return replace(
-        document,
-        text="".join(pieces),
-        turns=[Turn(moved[t.start], moved[t.end], t.speaker) for t in document.turns],
-        clusters=[[move(mention) for mention in cluster] for cluster in document.clusters],
-        zeros=[
-            replace(z, offset=moved[z.offset], antecedent=z.antecedent and move(z.antecedent))
-            for z in document.zeros
-        ],
-        labelled=replace(scope, start=moved[scope.start], end=scope.end and moved[scope.end]),
-    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import os
 from pathlib import Path
@@ -18,9 +19,16 @@ from ..modeling.modeling_joint import JointCorefModel
 class LowerLayerCache:
     """Files are named by the frozen weights, precision and tokens, so they cannot go stale."""
 
-    def __init__(self, model: JointCorefModel, folder: Path, *, bf16: bool = False) -> None:
+    def __init__(
+        self, model: JointCorefModel, folder: Path, *, bf16: bool = False, is_cpu_bf16: bool = False
+    ) -> None:
         self.encoder, self.n_frozen = model.encoder, model.config.frozen_layers
-        self.bf16 = bf16
+        self.bf16, self._lower = bf16, self.encoder
+        if is_cpu_bf16:  # or each call would cast every weight
+            self._lower = copy.deepcopy(self.encoder)
+            for module in self._lower.modules():
+                if isinstance(module, torch.nn.Linear):
+                    module.bfloat16()
         upper = {id(p) for p in find_layers(self.encoder)[1][self.n_frozen :].parameters()}
         digest = hashlib.sha256(b"bf16" if bf16 else b"")
         for parameter in self.encoder.parameters():
@@ -50,10 +58,10 @@ class LowerLayerCache:
 
     @torch.no_grad()
     def _compute(self, segment: list[int]) -> Tensor:
-        ids = torch.tensor([segment], device=self.encoder.device)
-        was_training = self.encoder.training
-        self.encoder.eval()
+        ids = torch.tensor([segment], device=self._lower.device)
+        was_training = self._lower.training
+        self._lower.eval()
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.bf16):
-            states = run_lower(self.encoder, self.n_frozen, ids, torch.ones_like(ids))
-        self.encoder.train(was_training)
+            states = run_lower(self._lower, self.n_frozen, ids, torch.ones_like(ids))
+        self._lower.train(was_training)
         return states[0].half().cpu()

@@ -11,11 +11,12 @@ import numpy as np
 from torch.utils.data import Dataset
 
 from ..modeling.batching import group_by_length
-from ..modeling.document import DataWarning, Document, Mention, Turn
+from ..modeling.document import DataWarning, Document
 from ..modeling.processing_joint import Example, Feature, JointProcessor
-from .augmentation import augment
+from .augmentation import Augmenter
 from .cache import LowerLayerCache
 from .recipe import Augmentation
+from .splicing import excerpt
 
 
 class PackedExamples(Dataset[list[Example]]):
@@ -32,7 +33,10 @@ class PackedExamples(Dataset[list[Example]]):
         seed: int = 0,
     ) -> None:
         self.examples, self.processor = examples, processor
-        self.cache, self.augmentation, self.seed = cache, augmentation, seed
+        self.cache, self.seed = cache, seed
+        self.augment = augmentation and Augmenter(
+            augmentation, processor.config.persons, [example.document for example in examples]
+        )
         self.packs = [[number] for number in range(len(examples))]
         if pack_tokens:
             self.packs = group_by_length([len(e.features) for e in examples], pack_tokens)
@@ -46,14 +50,13 @@ class PackedExamples(Dataset[list[Example]]):
 
     def _example(self, number: int) -> Example:
         example = original = self.examples[number]
-        if self.augmentation is not None:
+        if self.augment is not None:
             # Seeded by place, not by order of use, so that a resumed run sees the same data.
             rng = random.Random(f"{self.seed} {self.epoch} {number}")
             config = self.processor.config
-            persons = config.persons
-            document = augment(original.document, self.augmentation, persons, rng)
+            document = self.augment(original.document, rng)
             limit = None
-            if rng.random() < self.augmentation.short_segments:
+            if rng.random() < self.augment.settings.short_segments:
                 limit = rng.randint(config.segment_tokens // 6, config.segment_tokens // 2)
             if limit or document != original.document:
                 example = self.processor.encode(document, with_labels=True, segment_tokens=limit)
@@ -106,43 +109,4 @@ def _split(example: Example, max_segments: int) -> Iterator[Document]:
     firsts = np.searchsorted(example.features[:, Feature.SEGMENT], numbers)
     cuts = [example.starts[position] for position in firsts]
     for start, end in zip([0, *cuts], [*cuts, len(example.document.text)], strict=True):
-        yield _excerpt(example.document, start, end)
-
-
-def _excerpt(document: Document, start: int, end: int) -> Document:
-    def holds(mention: Mention) -> bool:
-        # A zero on a cut belongs to the part that follows.
-        opens_inside = mention[0] < end or end == len(document.text)
-        return start <= mention[0] and mention[1] <= end and opens_inside
-
-    def move(mention: Mention) -> Mention:
-        return (mention[0] - start, mention[1] - start, *mention[2:])
-
-    def clip(offset: int) -> int:
-        return min(max(offset, start), end) - start
-
-    clusters = [[move(m) for m in cluster if holds(m)] for cluster in document.clusters]
-    zeros = [
-        replace(
-            zero,
-            offset=zero.offset - start,
-            antecedent=move(zero.antecedent)
-            if zero.antecedent and holds(zero.antecedent)
-            else None,
-        )
-        for mention, zero in document.zeros_by_mention().items()
-        if holds(mention)
-    ]
-    turns = [Turn(clip(turn.start), clip(turn.end), turn.speaker) for turn in document.turns]
-    scope = document.labelled
-    return replace(
-        document,
-        text=document.text[start:end],
-        turns=[turn for turn in turns if turn.start < turn.end],
-        clusters=[cluster for cluster in clusters if cluster],
-        zeros=zeros,
-        tokens=[],
-        sentences=[],
-        heads={},
-        labelled=replace(scope, start=clip(scope.start), end=scope.end and clip(scope.end)),
-    )
+        yield excerpt(example.document, start, end)

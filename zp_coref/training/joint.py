@@ -10,6 +10,7 @@ from transformers import AutoTokenizer, TrainingArguments
 from ..hub import explaining_hub_errors
 from ..modeling.configuration_joint import JointCorefConfig
 from ..modeling.document import Document, InputError
+from ..modeling.low_rank import LowRankLinear
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.processing_joint import Example
 from .building import freeze, new_model, traditional_folding
@@ -49,12 +50,14 @@ def trainer_inputs(
     args: TrainingArguments,
 ) -> dict[str, Any]:
     freeze(model)
+    if is_cpu_bf16 := args.bf16 and args.device.type == "cpu":
+        _suit_cpu_bf16(model)
     processor, cache = model.processor, None
     if recipe.data.cache and model.config.frozen_layers:
         folder = (
             expand(recipe.data.cache_dir) if recipe.data.cache_dir else f"{args.output_dir}/cache"
         )
-        cache = LowerLayerCache(model, Path(folder), bf16=args.bf16)
+        cache = LowerLayerCache(model, Path(folder), bf16=args.bf16, is_cpu_bf16=is_cpu_bf16)
         model.stand_in = cache.encode  # calibration reads the validation data again
 
     def collate(packs: list[list[Example]]) -> dict[str, Any]:
@@ -75,3 +78,11 @@ def trainer_inputs(
         ),
         "eval_dataset": PackedExamples(held_out, processor, cache=cache) if held_out else None,
     }
+
+
+def _suit_cpu_bf16(model: JointCorefModel) -> None:
+    """There, plain attention trains twice as fast as the fused kind, and casts are dear."""
+    model.encoder.set_attn_implementation("eager")
+    for module in model.encoder.modules():
+        if isinstance(module, LowRankLinear):
+            module.cast_weight = module.weight.detach().bfloat16()

@@ -70,9 +70,13 @@ class Augmentation(Section):
     drop_pronouns: float = Field(default=0, ge=0, le=1)
     subject_context: str = "."
     short_segments: float = Field(default=0, ge=0, le=1)
+    join_documents: float = Field(default=0, ge=0, le=1)
+    swap_names: float = Field(default=0, ge=0, le=1)
+    name_pattern: str = r"\p{Lu}\p{Ll}+"
+    wrap_lines: float = Field(default=0, ge=0, le=1)
     hide_words: float = Field(default=0, ge=0, le=1)
 
-    @field_validator("subject_context")
+    @field_validator("subject_context", "name_pattern")
     @classmethod
     def _is_pattern(cls, value: str) -> str:
         try:

@@ -33,7 +33,7 @@ _FOR_PREDICTION = {
 }  # fmt: skip
 _ADJUSTABLE = _FOR_PREDICTION | {
     "frozen_layers", "low_rank", "detection_weight", "pronoun_weight", "keep_gold_units",
-    "position_weight",
+    "position_weight", "mention_pronouns",
 }  # fmt: skip
 
 
@@ -52,7 +52,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     if not any(document.clusters or document.zeros for document in training):
         raise InputError(f"{', '.join(sources)}: there are no chains or zeros to learn from.")
 
-    model = _adjusted(load_model(expand(recipe.start_from)), recipe) if recipe.start_from else None
+    model = _continued(expand(recipe.start_from), recipe) if recipe.start_from else None
     is_joint = recipe.family == "joint" if model is None else isinstance(model, JointCorefModel)
     family: Any = joint if is_joint else korean
     args = _arguments(family.TRAINING_DEFAULTS, recipe, output, has_validation=bool(validation))
@@ -101,17 +101,23 @@ def _read(recipe: Recipe, paths: list[str]) -> list[Document]:
     return documents
 
 
-def _adjusted(model: Any, recipe: Recipe) -> Any:
+def _continued(name: str, recipe: Recipe) -> Any:
+    """Low-rank updates of the shape that the recipe asks for go on learning. Others are merged."""
+    model = load_model(name, keep_updates="low_rank" in recipe.model)
     check_keys("model", recipe.model, model.config)
     if fixed := sorted(set(recipe.model) - _ADJUSTABLE) + ["encoder"] * bool(recipe.encoder):
         raise InputError(
             f"A run with start_from cannot change {fixed[0]}. Take it out of the recipe."
         )
-    if isinstance(model, JointCorefModel):
+    starts_anew = isinstance(model, JointCorefModel) and (
+        recipe.model.get("low_rank", 0) != model.config.low_rank
+        or recipe.model.get("frozen_layers") not in (None, model.config.frozen_layers)
+    )
+    if starts_anew:
         model.merge_low_rank()
     _check_values(recipe.model, model.config)
     model.config.update(recipe.model)
-    if isinstance(model, JointCorefModel):
+    if starts_anew:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.training.get("seed", 0))
             model.add_low_rank(model.config.low_rank)
