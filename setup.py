@@ -6,6 +6,7 @@ from setuptools import setup
 HERE = Path(__file__).parent
 # Top-level folders that are installed as subpackages of zp_coref.
 MAPPED = ("modeling", "datasets_scripts", "metrics")
+OWN = ("backends", "checkpoints", "cli", "embeddings", "markup", "training", "view")
 EXTRAS = {
     "japanese": ["rhoknp>=1.7"],
     "onnx": ["onnx>=1.19", "onnxruntime>=1.24", "onnxscript>=0.5"],
@@ -39,13 +40,13 @@ setup(
     python_requires=">=3.11",
     packages=[
         "zp_coref",
-        "zp_coref.cli",
-        "zp_coref.training",
-        "zp_coref.view",
+        *(f"zp_coref.{name}" for name in OWN),
         *(f"zp_coref.{name}" for name in MAPPED),
     ],
     package_dir={"zp_coref": "zp_coref", **{f"zp_coref.{name}": name for name in MAPPED}},
     package_data={
+        "": ["*.pyi"],
+        "zp_coref.datasets_scripts": ["cards.yaml", "invented/*/*"],
         "zp_coref": ["py.typed", "recipes/*.yaml", "bundled/*/*"],
         "zp_coref.view": ["templates/*"],
         "zp_coref.metrics": ["README.md"],
@@ -58,19 +59,24 @@ setup(
         "huggingface-hub>=2.8,<3",
         "jinja2>=3.1",
         "kiwipiepy>=0.24,<0.25",  # the Korean model learned this version's analyses
+        "lazy-loader>=0.4",
         "numpy>=1.26",
         "opencc>=1.1",
         "pyarrow",
         "pydantic>=2",
+        "pydantic-core>=2.14",
         "pyyaml",
         "regex",
         "rich",
         "safetensors",
         "scipy>=1.12",
+        "tokenizers",
         "torch>=2.8",
         "tqdm",
         "transformers>=5.27,<6",
         "typer>=0.19",
+        "w3lib>=2",
+        "xopen>=2",
     ],
     extras_require=EXTRAS,
     entry_points={"console_scripts": ["zp-coref = zp_coref.cli:main"]},

@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 import zp_coref
+from zp_coref.checkpoints.exporting import export
+from zp_coref.checkpoints.locating import BUNDLED
 from zp_coref.datasets_scripts.corpora import data_folder
-from zp_coref.exporting import export
-from zp_coref.loading import BUNDLED
 from zp_coref.modeling.model_card import model_card
 
 

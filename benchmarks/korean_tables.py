@@ -16,9 +16,9 @@ from runs import RECIPES, Run, finish, parser, plan
 
 from zp_coref import Document
 from zp_coref.datasets_scripts.corpora import data_folder
+from zp_coref.embeddings.vectors import Vectors
 from zp_coref.metrics.significance import paired_t_test
 from zp_coref.modeling.morphemes import analyse
-from zp_coref.vectors import Vectors
 
 # A name, the paper's best sizes with a first layer of 400, and its best sizes of all.
 ENCODERS = {

@@ -7,7 +7,7 @@ import torch
 from speed import ENCODER
 from timing import best_times
 
-from zp_coref.hub import quietly
+from zp_coref.checkpoints.hub import quietly
 from zp_coref.modeling.document import Document
 from zp_coref.training import new_model
 

@@ -66,15 +66,11 @@ class Run:
 
 
 def execute(run: Run) -> None:
-    from zp_coref.training.cache import LowerLayerCache
     from zp_coref.training.run import train
 
     model, recipe = run.folder / "model", run.settings()
     train(recipe, model, resume=True)
     nlp = zp_coref.load(model)
-    if recipe.data.cache_dir and nlp.model.config.frozen_layers:
-        folder, bf16 = Path(recipe.data.cache_dir), recipe.training.get("bf16", False)
-        nlp.model.stand_in = LowerLayerCache(nlp.model, folder, bf16=bf16).encode
     for split in ("validation", "test") if run.test else ("validation",):
         gold = run.gold(split)
         for decoding in ("to_zp", "not_to_zp") if nlp.model.finds_antecedents else ("",):

@@ -12,8 +12,8 @@ from timing import best_times
 from transformers import AutoModel, AutoTokenizer
 
 import zp_coref
-from zp_coref.comparing import MEASURES, agreement
-from zp_coref.hub import quietly
+from zp_coref.backends.comparing import MEASURES, agreement
+from zp_coref.checkpoints.hub import quietly
 from zp_coref.modeling.batching import group_by_length
 from zp_coref.modeling.document import Document
 from zp_coref.resolver import Resolver

@@ -109,12 +109,18 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def write_folder(documents: Iterable[Document], folder: Path) -> None:
+    count = write_file(documents, folder / "train.parquet")
+    (folder / "README.md").write_text(_CARD.format(count=count), "utf-8")
+
+
+def write_file(documents: Iterable[Document], path: Path) -> int:
+    """Returns the number of rows."""
     import pyarrow
     import pyarrow.parquet
 
     schema, rows, count = features().arrow_schema, map(to_row, documents), 0
-    with pyarrow.parquet.ParquetWriter(folder / "train.parquet", schema) as writer:
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
         while group := list(islice(rows, _ROWS_PER_GROUP)):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))
             count += len(group)
-    (folder / "README.md").write_text(_CARD.format(count=count), "utf-8")
+    return count

@@ -12,7 +12,7 @@ from datasets.exceptions import DatasetGenerationError
 
 from ..modeling.document import InputError
 from .arrow import features, to_row
-from .corpora import CORPORA
+from .corpora import CORPORA, NAMED
 from .formats import read_files
 from .source import ReadOptions
 
@@ -28,7 +28,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         self._corpus, self._options = CORPORA[self.corpus_name], ReadOptions(**options)
         self._splits = self._corpus.splits(data_dir)
         super().__init__(
-            cache_dir=cache_dir, dataset_name=f"zp_coref_{self.corpus_name}", hash=self._digest()
+            cache_dir=cache_dir, dataset_name=f"zp_coref_{self.corpus_name.replace('-', '_')}", hash=self._digest()
         )
 
     def _digest(self) -> str:
@@ -104,12 +104,20 @@ class Records(CorpusBuilder):
 
 
 BUILDERS = {builder.corpus_name: builder for builder in CorpusBuilder.__subclasses__()}
+BUILDERS |= {
+    name: type(name.title().replace("-", ""), (CorpusBuilder,), {"corpus_name": name})
+    for name in NAMED
+}
 
 
 def load_corpus(
     name: str, data_dir: str | Path | None = None, **options: Any
 ) -> datasets.DatasetDict:
-    """A corpus as typed records. Takes `cache_dir` and the fields of `ReadOptions`."""
+    """A corpus as typed records, by split. Takes `cache_dir` and the fields of `ReadOptions`.
+
+    >>> load_corpus("zh-chat")["validation"].num_rows
+    150
+    """
     if name not in BUILDERS:
         raise InputError(f"There is no corpus {name!r}. Choose from {', '.join(BUILDERS)}.")
     builder = BUILDERS[name](data_dir, **options)

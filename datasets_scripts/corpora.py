@@ -14,6 +14,8 @@ from .source import Source
 
 Splits = dict[str, list[Path]]
 
+INVENTED = Path(__file__).parent / "invented"
+
 _SPLIT_WORDS = {
     "train": "train", "dev": "validation", "development": "validation", "valid": "validation",
     "validation": "validation", "test": "test",
@@ -144,6 +146,18 @@ class Wac(Corpus):
         return _by_list(files, listed) if listed else super().divide(files, folder)
 
 
+class Named(Corpus):
+    """One of the project's own sets. The invented ones come with the package."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("jsonl", "Give its folder, or set ZP_COREF_DATA to the one above it.")
+        self.name = name
+
+    def locate(self, data_dir: str | Path | None) -> Path:
+        home = INVENTED if (INVENTED / self.name).is_dir() else data_folder()
+        return super().locate(data_dir or home / self.name)
+
+
 def _unpack(location: str) -> Path:
     from datasets import DownloadConfig, DownloadManager
 
@@ -190,6 +204,8 @@ CORPORA: dict[str, Corpus] = {
     "jsonlines": Corpus("jsonlines", _OWN, "jsonlines", "jsonl"),
     "records": Corpus("jsonl", _OWN),
 }
+NAMED = "zh-chat zh-written ko-written ja-written zh-coref zh-wide ko-coref ja-coref".split()
+CORPORA |= {name: Named(name) for name in NAMED}
 
 
 def corpus_files(specification: str) -> list[Path] | None:

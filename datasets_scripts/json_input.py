@@ -2,42 +2,29 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pydantic_core import from_json
+
 from ..modeling.document import Document, InputError
 from .source import Source
 
-MAX_DEPTH = 100
-
 Parser = Callable[[Any, str], Document]
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{}]')
 
 
 def parse_json(text: str, source: Source, line: int = 1) -> Any:
-    if text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(text):
-        raise source.error(line, f"the JSON nests deeper than {MAX_DEPTH} levels. Flatten it.")
+    """Unlike `json`, this parser bounds the nesting."""
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise source.error(
-            line + error.lineno - 1,
-            f"broken JSON at column {error.colno} ({error.msg}). Mend it: JSON Lines holds one "
-            "object a line.",
-        ) from None
+        return from_json(text)
     except ValueError as error:
-        raise source.error(line, f"broken JSON ({error}).") from None
-
-
-def _is_too_deep(text: str) -> bool:
-    depth = 0
-    for token in _STRING_OR_BRACKET.findall(text):
-        depth += (token in "[{") - (token in "]}")
-        if depth > MAX_DEPTH:
-            return True
-    return False
+        problem, row, column = re.split(" at line | column ", str(error))
+        raise source.error(
+            line + int(row) - 1,
+            f"broken JSON at column {column} ({problem}). Mend it: JSON Lines holds one object a "
+            "line.",
+        ) from None
 
 
 def read_objects(source: Source, parse: Parser) -> Iterator[Document]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import gzip
 import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from xopen import xopen
 
 from ..modeling.document import InputError
 
@@ -66,16 +67,13 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
 
 
 def write_text(pieces: Iterable[str], path: str | Path | None) -> None:
-    """Write UTF-8 with line ends untouched: to a file, a gzip file or standard output."""
+    """Write UTF-8 with line ends untouched: to a file, a gzip or xz file, or standard output."""
     if path is None or str(path) == "-":
         sys.stdout.flush()
         for piece in pieces:
             sys.stdout.buffer.write(piece.encode())
             sys.stdout.buffer.flush()
         return
-    with atomic_file(path) as partial, partial.open("wb") as file:
-        if str(path).lower().endswith(".gz"):
-            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
-                packed.writelines(piece.encode() for piece in pieces)
-        else:
-            file.writelines(piece.encode() for piece in pieces)
+    packing = {".gz": "gz", ".xz": "xz"}.get(Path(path).suffix.lower())
+    with atomic_file(path) as partial, xopen(partial, "wb", threads=0, format=packing) as file:  # type: ignore[arg-type]
+        file.writelines(piece.encode() for piece in pieces)

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import codecs
-import gzip
 import io
-import lzma
 import re
 import sys
 import warnings
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from w3lib.encoding import read_bom
+from xopen import xopen
 
 from ..modeling.document import DataWarning, Document, InputError
 
 STANDARD_INPUT = "-"
 MAX_RECORD_CHARACTERS = 200_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
-)  # fmt: skip
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 Line = tuple[int, str]
@@ -60,7 +56,7 @@ class Losses(Counter[str]):
 
 
 class Source:
-    """A file, a gzip or xz file, or standard input. It can be peeked at, and then read once."""
+    """A file, compressed or not, or standard input. It can be peeked at, and then read once."""
 
     def __init__(self, path: str | Path, options: ReadOptions | None = None) -> None:
         self.path = None if str(path) == STANDARD_INPUT else Path(path)
@@ -153,24 +149,20 @@ class Source:
                     yield number, line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
             raise self._not_text(number + 1) from None
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        except InputError:
+            raise
+        except Exception as error:  # each decompressor has its own class
             reason = getattr(error, "strerror", None) or error
             raise InputError(f"{self.name}: {reason}. Check the path and the file.") from None
 
     @contextmanager
     def _open(self) -> Iterator[io.TextIOWrapper]:
-        with ExitStack() as stack:
-            binary: Any = (
-                sys.stdin.buffer if self.path is None else stack.enter_context(self.path.open("rb"))
-            )
-            if not hasattr(binary, "peek"):
-                binary = io.BufferedReader(binary)
-            if binary.peek(2).startswith(b"\x1f\x8b"):
-                binary = stack.enter_context(gzip.open(binary))
-            elif binary.peek(6).startswith(b"\xfd7zXZ"):
-                binary = stack.enter_context(lzma.open(binary))
-            marked = (name for mark, name in _MARKS if binary.peek(4).startswith(mark))
-            encoding = next(marked, self.options.encoding or "utf-8")
+        with nullcontext(sys.stdin.buffer) if self.path is None else self.path.open("rb") as file:
+            # xopen gets no name, or it would trust a .gz in it over the bytes.
+            nameless = file if self.path is None else open(file.fileno(), "rb", closefd=False)  # noqa: SIM115
+            binary: Any = xopen(nameless, "rb", threads=0)
+            binary = binary if hasattr(binary, "peek") else io.BufferedReader(binary)
+            encoding = read_bom(binary.peek(4))[0] or self.options.encoding or "utf-8"
             stream = io.TextIOWrapper(binary, encoding, errors="surrogateescape", newline="")
             try:
                 yield stream

@@ -5,11 +5,12 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from ..modeling.document import Document, InputError
 from .json_input import parse_json
-from .source import MAX_RECORD_CHARACTERS, Source
+from .source import MAX_RECORD_CHARACTERS, Line, Source
 
 _HEADER_WITHIN = 30
 _JSON_COLUMNS = ("turns", "clusters", "zeros", "labelled", "tokens", "sentences", "heads")
@@ -24,22 +25,16 @@ def read_rows(source: Source, required: list[str]) -> Iterator[tuple[int, dict[s
     """Each row under the header, by column name; None for a row that does not fit the header."""
     if not source.peek(1):
         return
-    delimiter = _find_delimiter(source, required)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    lines = (line for _, line in source.checked_lines())
-    skipped = 0
-    for line in lines:
-        skipped += 1
-        if _has_columns(header := _cells(line, delimiter), required):
-            break
-        if re.search(r"\w", line) and not line.startswith("sep="):
-            source.losses["lines above the header left out"] += 1
+    numbered = source.checked_lines()
+    skipped, header, delimiter = _find_header(numbered, source, required)
+    lines = (line for _, line in numbered)
     spelling = {name.casefold(): name for name in ("id", "genre", *_JSON_COLUMNS, *required)}
     names = [spelling.get(cell.casefold(), cell) for cell in header]
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise source.error(skipped, f'two columns are named "{twice[0]}". Rename one.')
 
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    reader = _rows(lines, delimiter, strict=True)
     number = skipped + 1
     try:
         for row in reader:
@@ -69,30 +64,23 @@ def _named(names: list[str], row: list[str], required: list[str]) -> dict[str, s
     return {name or f"column_{n}": cell for n, (name, cell) in cells if name or cell.strip()}
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return [
-        cell.strip()
-        for cell in next(
-            csv.reader(
-                [line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=delimiter != "\t"
-            ),
-            [],
-        )
-    ]
+def _rows(lines: Iterable[str], delimiter: str, **options: Any) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", **options)
 
 
-def _has_columns(cells: list[str], required: Iterable[str]) -> bool:
-    return {name.casefold() for name in required} <= {cell.casefold() for cell in cells}
-
-
-def _find_delimiter(source: Source, required: list[str]) -> str:
-    delimiters = "\t,;|" if source.suffix != ".csv" else ",;\t|"
-    for line in source.peek(_HEADER_WITHIN):
-        for delimiter in delimiters:
-            # `peek` strips lines, which can only lose empty cells.
-            if len(line) < 100_000 and _has_columns(_cells(line, delimiter), required):
-                return delimiter
-    for _ in source.checked_lines():  # a wrong encoding is the likelier cause
+def _find_header(
+    lines: Iterator[Line], source: Source, required: list[str]
+) -> tuple[int, list[str], str]:
+    """The first line that names the columns: its number, its cells and their separator."""
+    wanted = {name.casefold() for name in required}
+    for number, line in islice((item for item in lines if item[1].strip()), _HEADER_WITHIN):
+        for delimiter in ",;\t|" if source.suffix == ".csv" else "\t,;|":
+            cells = [cell.strip() for cell in next(_rows([line.rstrip("\r\n")], delimiter))]
+            if wanted <= {cell.casefold() for cell in cells}:
+                return number, cells, delimiter
+        if re.search(r"\w", line) and not line.startswith("sep="):
+            source.losses["lines above the header left out"] += 1
+    for _ in lines:  # a wrong encoding is the likelier cause
         pass
     raise InputError(
         f"{source.name}: no header in the first {_HEADER_WITHIN} lines has the column "

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..modeling.document import Document, Labelled, Zero
-from ..modeling.wording_ko import KoreanWording
+from ..modeling.language_ko import KoreanWording
 from .layout import count_dropped_fields
 from .source import Losses, Source
 

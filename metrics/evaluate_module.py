@@ -13,7 +13,8 @@ from .scoring import score
 
 _DESCRIPTION = """\
 Coreference and zero-pronoun scores: MUC, B-cubed, CEAF, BLANC, LEA, the CoNLL average, mention
-detection, zero detection and resolution, CorefUD's zero score, and the Korean type score.
+detection, zero detection and resolution, CorefUD's zero score, the Korean type score, and how
+much of what restoring writes is right.
 """
 _INPUTS = """
 Args:
@@ -23,6 +24,7 @@ Args:
     keep_zeros: count zeros as members of the chains (default False).
     match: "exact" (default), "partial" or "head".
     zero_match: "linear" (default) or "dependent".
+    min_score: for "restoration", leave out zeros that score less (default: none are left out).
 Returns:
     A flat dict of fractions: "conll_f1", and each metric's "_precision", "_recall" and "_f1".
 """

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from . import breakdown
@@ -14,13 +14,17 @@ from .scoring import Tally, count_corpus
 from .settings import Settings
 from .significance import Comparison, compare, confidence_intervals
 
+Intervals = dict[str, tuple[float, float]]
+_FEWEST_DOCUMENTS = 5  # resampling fewer says nothing
+
 
 @dataclass
 class Report:
     settings: Settings
     tally: Tally
-    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    intervals: Intervals = field(default_factory=dict)
     groups: dict[str, dict[str, list[int]]] = field(default_factory=dict)  # document numbers
+    group_intervals: dict[str, dict[str, Intervals]] = field(default_factory=dict)
     roles: dict[str, dict[str, Counts]] = field(default_factory=dict)
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
     coverage: list[breakdown.Coverage] = field(default_factory=list)
@@ -29,12 +33,13 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The flat scores. Each part that was asked for adds keys of its own."""
-        result: dict[str, Any] = self.tally.scores()
-        for name, (low, high) in self.intervals.items():
-            result |= {f"{name}_low": low, f"{name}_high": high} if name.endswith("_f1") else {}
+        result: dict[str, Any] = self.tally.scores() | _bounds(self.intervals)
         for name, groups in self.groups.items():
+            intervals = self.group_intervals.get(name, {})
             result[f"by_{name}"] = {
-                value: self.tally.scores(rows) | {"documents": len(rows)}
+                value: self.tally.scores(rows)
+                | _bounds(intervals.get(value, {}))
+                | {"documents": len(rows)}
                 for value, rows in groups.items()
             }
         matrix = self.confusion
@@ -57,6 +62,15 @@ class Report:
         return result
 
 
+def _bounds(intervals: Intervals) -> dict[str, float]:
+    return {
+        f"{name}_{side}": bound
+        for name, interval in intervals.items()
+        if name.endswith("_f1") or name.startswith("restoration")
+        for side, bound in zip(("low", "high"), interval, strict=True)
+    }
+
+
 def _measures(counts: Counts) -> dict[str, float]:
     return {
         "precision": counts.precision,
@@ -76,7 +90,8 @@ def build_report(
     intervals: bool = True,
     other: Sequence[DocumentPair] | None = None,
 ) -> Report:
-    report = Report(settings, count_corpus(pairs, settings))
+    tally = count_corpus(pairs, settings)
+    report = Report(settings, tally)
     if intervals and resamples and len(pairs) > 1:
         report.intervals = confidence_intervals(report.tally, resamples)
     for name in by:
@@ -91,6 +106,11 @@ def build_report(
             )
         else:
             report.groups[name] = breakdown.group_by(pairs, name)
+            report.group_intervals[name] = {
+                value: confidence_intervals(replace(tally, table=tally.table[rows]), resamples)
+                for value, rows in report.groups[name].items()
+                if report.intervals and len(rows) >= _FEWEST_DOCUMENTS
+            }
     if other:
         # Documents without ids keep their order, and those with ids are sorted.
         rank = {pair.name: number for number, pair in enumerate(pairs)}

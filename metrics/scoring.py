@@ -16,6 +16,7 @@ from .alignment import Entities, Phrase, align, corefud_zero, mention_overlap, p
 from .chains import CHAIN_METRICS, Overlaps
 from .counts import Counts
 from .pairing import DocumentPair, pair_documents
+from .restoration import restoration
 from .settings import Settings
 from .zeros import (
     anaphoric_detection,
@@ -32,6 +33,7 @@ _ALWAYS = (
     "zp_resolution",
     "zp_anaphoric_detection",
     "corefud_zero",
+    "restoration",
 )
 _NOTHING = Counts(0, 0, 0, 0)
 
@@ -65,7 +67,7 @@ class Tally:
 
 def count_corpus(pairs: Sequence[DocumentPair], settings: Settings) -> Tally:
     _check_heads(pairs, settings)
-    rows = [_count_chains(pair, settings) | _count_zeros(pair) for pair in pairs]
+    rows = [_count_chains(pair, settings) | _count_zeros(pair, settings) for pair in pairs]
     metrics = list(_ALWAYS)
     if any(pair.gold.tokens for pair in pairs):
         metrics.append("mor")
@@ -147,9 +149,10 @@ def _count_chains(pair: DocumentPair, settings: Settings) -> dict[str, Counts]:
     return counts
 
 
-def _count_zeros(pair: DocumentPair) -> dict[str, Counts]:
+def _count_zeros(pair: DocumentPair, settings: Settings) -> dict[str, Counts]:
     gold, verdicts = pair.gold, judge(pair.gold, pair.predicted)
     counts = {"zp_detection": detection(verdicts)}
+    counts["restoration"] = restoration(gold, pair.predicted, verdicts, settings.min_score)
     if gold.labelled.antecedents:
         counts["zp_resolution"] = resolution(verdicts)
         counts["zp_anaphoric_detection"] = anaphoric_detection(verdicts)

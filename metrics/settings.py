@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..modeling.document import InputError
+from ..modeling.restoring import RestoreOptions
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,10 @@ class Settings:
     keep_zeros: bool = False
     match: str = "exact"
     zero_match: str = "linear"
+    min_score: float | None = None  # for `restoration` alone
 
     def __post_init__(self) -> None:
+        RestoreOptions(min_score=self.min_score)
         for name, choices in (
             ("keep_singletons", (True, False)),
             ("keep_zeros", (True, False)),
@@ -32,6 +35,7 @@ class Settings:
         return (
             f"{self.match} match, singletons {singletons}, zeros {zeros} the chains, "
             f"{self.zero_match} zero alignment"
+            + ("" if self.min_score is None else f", min_score {self.min_score}")
         )
 
 

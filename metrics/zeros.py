@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..modeling.document import NOT_DROPPED, Document, Mention, Zero
 from .counts import Counts
@@ -14,6 +14,7 @@ from .counts import Counts
 class Reading:
     """A zero as one side sees it."""
 
+    mention: Mention
     zero: Zero
     antecedent: Mention | None
     entity: Hashable  # the gold entity that this antecedent belongs to
@@ -38,14 +39,20 @@ class Verdict:
 
     @property
     def is_right(self) -> bool:
-        """What `score` is the probability of: the place, and the antecedent or else the person."""
+        """The place, and the person for "I" and "you", else the antecedent if there is one."""
         if self.gold is None or self.predicted is None:
             return False
+        wanted, found = self.gold.zero, self.predicted.zero
+        if wanted.person and found.person:
+            is_unlinked = self.predicted.antecedent is None
+            if wanted.is_participant or found.is_participant or is_unlinked:
+                return wanted.person == found.person
         if self.predicted.antecedent is not None:
             return self.is_resolved
-        if self.gold.zero.person is None or self.predicted.zero.person is None:
-            return self.gold.antecedent is None
-        return self.gold.zero.person == self.predicted.zero.person
+        return self.gold.antecedent is None and not (wanted.is_participant or found.is_participant)
+
+    def with_zero(self, zero: Zero) -> Verdict:
+        return replace(self, predicted=self.predicted and replace(self.predicted, zero=zero))
 
 
 def judge(gold: Document, predicted: Document) -> list[Verdict]:
@@ -58,7 +65,7 @@ def judge(gold: Document, predicted: Document) -> list[Verdict]:
             if scope.covers(mention):
                 found = antecedents.get(mention)
                 entity = found and entities.get(found, found)
-                gaps[zero.offset][side].append(Reading(zero, found, entity))
+                gaps[zero.offset][side].append(Reading(mention, zero, found, entity))
     verdicts = [verdict for offset in sorted(gaps) for verdict in _pair_up(*gaps[offset])]
     return [verdict for verdict in verdicts if verdict.gold is not None or scope.zeros]
 

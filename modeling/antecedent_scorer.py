@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import linear, pad
 
 from .configuration_joint import JointCorefConfig
 from .layers import MASKED, Scorer, pick, weighted_sum
 from .pair_features import PairFeatures, feature_sizes
+from .units import Fact
 
 # Anaphors scored at a time. It bounds memory and changes no result.
 _CPU_BLOCK, _GPU_BLOCK = 128, 2048
+_Blocks = list[tuple[slice, slice]]  # anaphors, and the units within their windows
 
 
 class Links(NamedTuple):
@@ -25,7 +27,7 @@ class Links(NamedTuple):
 
 def expected_antecedent(links: Links) -> Tensor:
     """The antecedents' vectors weighted by Eq. 1, with a unit's own for the dummy."""
-    own = torch.arange(len(links.vectors), device=links.vectors.device)[:, None]
+    own = torch.arange(links.vectors.shape[0], device=links.vectors.device)[:, None]
     members = torch.cat([own, links.candidates.clamp(min=0)], dim=1)
     return weighted_sum(links.vectors, members, links.scores.softmax(-1))
 
@@ -50,16 +52,15 @@ class AntecedentScorer(nn.Module):
 
     def forward(self, vectors: Tensor, unit_scores: Tensor, pairs: PairFeatures) -> Links:
         vectors = self.project(self.dropout(vectors))  # [n_units, dim]
-        everyone = torch.arange(len(vectors), device=vectors.device)[:, None]
-        blocks = everyone.split(_GPU_BLOCK if vectors.is_cuda else _CPU_BLOCK)
-        if not len(vectors):
-            nothing = blocks[0].expand(0, 1 + self.config.max_antecedents)
+        everyone = torch.arange(vectors.shape[0], device=vectors.device)[:, None]
+        if not (blocks := _blocks(pairs)):
+            nothing = everyone.expand(0, 1 + self.config.max_antecedents)
             return Links(nothing[:, 1:], nothing.to(unit_scores.dtype), vectors)
-        candidates, coarse = self._shortlist(blocks, vectors, unit_scores, pairs)
+        candidates, coarse = self._shortlist(blocks, everyone, vectors, unit_scores, pairs)
 
         for level in range(self.config.depth):
-            scores = coarse + self._fine_scores(blocks, candidates, vectors, pairs)
-            scores = nn.functional.pad(scores.masked_fill(candidates < 0, MASKED), (1, 0))
+            scores = coarse + self._fine_scores(blocks, everyone, candidates, vectors, pairs)
+            scores = pad(scores.masked_fill(candidates < 0, MASKED), (1, 0))
             if self.gate is not None and level + 1 < self.config.depth:
                 expected = expected_antecedent(Links(candidates, scores, vectors))
                 share = self.gate(torch.cat([vectors, expected], dim=1)).sigmoid()
@@ -67,25 +68,21 @@ class AntecedentScorer(nn.Module):
         return Links(candidates, scores, vectors)
 
     def _shortlist(
-        self, blocks: tuple[Tensor, ...], vectors: Tensor, unit_scores: Tensor, pairs: PairFeatures
+        self,
+        blocks: _Blocks,
+        everyone: Tensor,
+        vectors: Tensor,
+        unit_scores: Tensor,
+        pairs: PairFeatures,
     ) -> tuple[Tensor, Tensor]:
         """The best earlier units by a bilinear score: a window, and namesakes from before it."""
-        config = self.config
-        everyone = torch.cat(blocks)
-        window_starts = torch.searchsorted(pairs.document, pairs.document)[:, None]
-        if config.antecedent_window is not None:
-            window_starts = window_starts.maximum(everyone - config.antecedent_window)
-        namesakes = pairs.earlier_with_same_wording(everyone, window_starts, config.far_antecedents)
-        queries = self.coarse(vectors)
-        scale = vectors.shape[1] ** -0.5
-
-        all_candidates, all_scores = [], []
-        for i in blocks:
-            rows = slice(int(i[0]), int(i[-1]) + 1)
-            columns = slice(int(window_starts[rows.start]), rows.stop)
-            near, far = everyone[columns].T, namesakes[rows]
-            near = torch.where((window_starts[rows] <= near) & (near < i), near, -1)
-            j = torch.cat([near, far], dim=1)  # [n, n_columns + far_antecedents]
+        queries, scale = self.coarse(vectors), vectors.shape[1] ** -0.5
+        all_candidates, all_scores, count = [], [], self.config.max_antecedents
+        for rows, columns in blocks:
+            i, near, far = everyone[rows], everyone[columns].T, pairs.namesakes[rows]
+            is_in_window = pairs[Fact.WINDOW][rows, None] <= pairs[Fact.RANK][columns]
+            near = torch.where(is_in_window & (near < i), near, -1)
+            j = torch.cat([near, far], dim=1)  # [n, n_columns + n_namesakes]
             near_scores = queries[rows] @ vectors[columns].T * scale
             near_scores = near_scores + unit_scores[rows, None] + unit_scores[columns]  # Eq. 2
             far_scores = (queries[rows, None] * pick(vectors, far.clamp(min=0))).sum(-1) * scale
@@ -98,24 +95,30 @@ class AntecedentScorer(nn.Module):
                 same = pairs.same_wording(i, j).long()
                 scores = scores + pick(self.coarse_match.weight[:, 0], same)
 
-            ranks = scores.detach().clone()
-            ranks[:, near.shape[1] :] = math.inf  # distance alone would drop the namesakes
-            missing = (0, max(config.max_antecedents - j.shape[1], 0))
-            j = nn.functional.pad(j, missing, value=-1)
-            scores, ranks = (nn.functional.pad(table, missing) for table in (scores, ranks))
-            best = ranks.masked_fill(j < 0, -math.inf).topk(config.max_antecedents).indices
+            # Distance alone would drop the namesakes.
+            ranks = pad(
+                scores.detach()[:, : -far.shape[1]], (0, far.shape[1] + count), value=math.inf
+            )
+            j, scores = pad(j, (0, count), value=-1), pad(scores, (0, count))
+            best = ranks.masked_fill(j < 0, -math.inf).topk(count).indices
             all_candidates.append(j.gather(1, best))
             all_scores.append(scores.gather(1, best))
         return torch.cat(all_candidates), torch.cat(all_scores)
 
     def _fine_scores(
-        self, blocks: tuple[Tensor, ...], candidates: Tensor, vectors: Tensor, pairs: PairFeatures
+        self,
+        blocks: _Blocks,
+        everyone: Tensor,
+        candidates: Tensor,
+        vectors: Tensor,
+        pairs: PairFeatures,
     ) -> Tensor:
         """FFNN_a over [h_i; h_j; h_i * h_j; psi]. Only the product is mapped pair by pair."""
         anaphor, antecedent, product, feature = self.fine.weights()
         as_anaphor, as_antecedent = linear(vectors, anaphor), linear(vectors, antecedent)
         scores = []
-        for i, j in zip(blocks, candidates.clamp(min=0).split(len(blocks[0])), strict=True):
+        for rows, _ in blocks:
+            i, j = everyone[rows], candidates[rows].clamp(min=0)
             psi = torch.cat([embed(pairs(name, i, j)) for name, embed in self.features.items()], -1)
             hidden = linear(pick(vectors, i) * pick(vectors, j), product)  # [n, k, hidden]
             hidden += linear(psi, feature)
@@ -123,3 +126,11 @@ class AntecedentScorer(nn.Module):
             hidden += pick(as_antecedent, j)
             scores.append(self.fine.finish(hidden))
         return torch.cat(scores)
+
+
+def _blocks(pairs: PairFeatures) -> _Blocks:
+    if torch.compiler.is_exporting():  # a graph is given one block at a time
+        return [(slice(None), slice(None))]
+    size = _GPU_BLOCK if pairs.width.is_cuda else _CPU_BLOCK
+    firsts = enumerate(pairs[Fact.WINDOW][::size].tolist(), 1)
+    return [(slice((n - 1) * size, n * size), slice(first, n * size)) for n, first in firsts]

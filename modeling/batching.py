@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 # Pads labels and outputs. It is what `Trainer` pads with, and what torch's losses skip.
 IGNORE = -100
@@ -23,3 +27,12 @@ def group_by_length(
                 continue
         groups.append([index])
     return groups
+
+
+def padded(rows: Sequence[ArrayLike], fill: int = 0) -> NDArray[Any]:
+    """Stack tables of whole numbers, each filled up at its ends to the largest size."""
+    tables = [np.asarray(row, np.int64) for row in rows]
+    stack = np.full((len(tables), *np.max([table.shape for table in tables], axis=0)), fill)
+    for row, table in zip(stack, tables, strict=True):
+        row[tuple(map(slice, table.shape))] = table
+    return stack

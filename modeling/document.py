@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
+from importlib import import_module
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 ROLES = ("subject", "object", "indirect_object", "possessor")
 PERSONS = ("1sg", "1pl", "2sg", "2pl", "3sg_m", "3sg_f", "3sg_n", "3pl")
@@ -22,6 +23,10 @@ _DocumentT = TypeVar("_DocumentT", bound="Document")
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cure."""
+
+
+class ModelError(InputError):
+    """A model that cannot be found or loaded, as against a bad text."""
 
 
 class DataWarning(UserWarning):
@@ -124,11 +129,12 @@ class Document:
     heads: dict[Mention, Head] = field(default_factory=dict)
     extra: dict[str, Any] = field(default_factory=dict)
 
-    # Set by zp_coref, which holds the view. A checkpoint's own copy of this class has none.
-    html_view: ClassVar[Callable[[Document], str] | None] = None
-
     def _repr_html_(self) -> str | None:
-        return Document.html_view(self) if Document.html_view else None
+        try:
+            view = import_module("..view.page", __package__)
+        except ImportError:  # a checkpoint's own copy of this file has no view beside it
+            return None
+        return str(view.to_html(self, whole_page=False))
 
     @classmethod
     def from_dict(

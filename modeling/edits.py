@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,9 +17,14 @@ class Edit:
     end: int
     text: str
 
+    def moved(self, shift: int) -> Edit:
+        return Edit(self.start + shift, self.end + shift, self.text)
+
 
 @dataclass(frozen=True)
 class Restored:
+    """`text` is `source` with `edits` made. It also maps offsets between the two."""
+
     source: str
     edits: list[Edit]  # in text order, never overlapping
 
@@ -52,13 +57,17 @@ class Restored:
         first = self._origin(start)[0]
         return (first, self._origin(end - 1)[1] if start < end else first)
 
+    def from_source(self, offset: int) -> int:
+        """Where a source offset lies in `text`: before an edit that starts there, else after it."""
+        number = bisect_left(self.edits, offset, key=lambda edit: edit.start) - 1
+        if number < 0:
+            return offset
+        edit = self.edits[number]
+        return self._edit_starts[number] + len(edit.text) + max(offset - edit.end, 0)
+
     def excerpt(self, start: int, end: int) -> Restored:
         """`source[start:end]` with its own edits, those in the gaps at both ends included."""
-        edits = [
-            Edit(edit.start - start, edit.end - start, edit.text)
-            for edit in self.edits
-            if start <= edit.start and edit.end <= end
-        ]
+        edits = [e.moved(-start) for e in self.edits if start <= e.start and e.end <= end]
         return Restored(self.source[start:end], edits)
 
     def _origin(self, index: int) -> tuple[int, int]:

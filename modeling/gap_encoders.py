@@ -1,13 +1,14 @@
 """Token and gap vectors from the encoder's output: Eq. 6 and 7, and the rest of Table 4.
 
 Each encoder takes `hidden` [n_segments, length, hidden] and its mask, and returns tokens and
-gaps, both [n_segments, n_positions, dim]. Gap i lies before token i.
+gaps, both [n_segments, n_positions, dim]. Gap i lies before token i. An ONNX graph is given no padding.
 """
 
 from __future__ import annotations
 
 import torch
 from torch import Tensor, nn
+from torch.compiler import is_exporting
 
 from .configuration_joint import JointCorefConfig
 
@@ -36,7 +37,7 @@ class AttentionLayer(nn.Module):
             self._heads(self.query(rows)),
             self._heads(self.key(keys)),
             self._heads(self.value(keys)),
-            attn_mask=key_mask[:, None, None],
+            attn_mask=None if is_exporting() else key_mask[:, None, None],
         )  # [n_segments, n_heads, n_rows, dim / n_heads]
         attended = self.output(attended.transpose(1, 2).flatten(2))
         rows = self.attention_norm(rows + self.dropout(attended))
@@ -104,6 +105,9 @@ class LstmGapEncoder(GapEncoder):
 
     def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         tokens = self.reduce(hidden)
+        if is_exporting():
+            states = self.lstm(tokens.transpose(0, 1))[0].transpose(0, 1)
+            return tokens[:, 1:], self.gap(_neighbours(states))
         packed = nn.utils.rnn.pack_padded_sequence(
             tokens, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False
         )

@@ -11,7 +11,7 @@ from .batching import IGNORE
 from .configuration_joint import JointCorefConfig
 from .layers import MASKED
 from .processing_joint import Feature, Label
-from .pruning import score_columns
+from .units import score_columns
 
 
 class Gold:

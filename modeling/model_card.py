@@ -7,14 +7,10 @@ from typing import Any
 
 import yaml
 
+from .languages import find_language
 from .pipeline import TASK
 
 _HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
-_SAMPLES = {
-    "zh": "小王来了，又走了。",
-    "ko": "지금 나가도 되나요?",
-    "ja": "山田春子は画家である。京都で生まれた。",
-}
 _UNKNOWN = "Not recorded. Set `card.{}` in the recipe or the config."
 
 
@@ -29,7 +25,7 @@ def model_card(config: Any) -> str:
         "tags": ["zp-coref", TASK],
     }
     header = yaml.safe_dump({key: value for key, value in metadata.items() if value})
-    sample = _SAMPLES.get(config.language, "Your text.")
+    sample = find_language(config.language).example
     return f"""---
 {header}---
 

@@ -13,9 +13,11 @@ from transformers import AutoTokenizer, PreTrainedModel
 from transformers import initialization as init
 
 from .calibration import Decoded
-from .document import Document, InputError
+from .document import Document, ModelError
+from .languages import copy_languages
 from .model_card import model_card
 from .pipeline import TASK, ZeroPronounPipeline
+from .predicting import Predictor
 
 _HUB_OPTIONS = ("cache_dir", "revision", "token", "local_files_only", "subfolder")
 
@@ -30,9 +32,13 @@ class ZeroPronounModel(PreTrainedModel):
     finds_antecedents = True
     tokenizer: Any = None
 
+    @property
+    def predictor(self) -> Predictor:
+        raise NotImplementedError
+
     def decode(self, documents: Sequence[Document]) -> list[Decoded]:
         """Each document with predicted clusters and zeros in place of its own."""
-        raise NotImplementedError
+        return self.predictor.decode(documents)
 
     @torch.no_grad()
     def _init_weights(self, module: Any) -> None:
@@ -57,11 +63,11 @@ class ZeroPronounModel(PreTrainedModel):
                 source, *args, output_loading_info=True, **kwargs
             )
         except (SafetensorError, RuntimeError) as error:
-            raise InputError(
+            raise ModelError(
                 f"{source}: the weights are damaged or do not fit the config ({error}). {cure}"
             ) from error
         if odd := sorted({*report["missing_keys"], *report["unexpected_keys"]}):
-            raise InputError(
+            raise ModelError(
                 f"{source}: the weights do not fit the config; {len(odd)} tensors are missing or "
                 f"unexpected, such as {odd[0]}. {cure}"
             )
@@ -73,9 +79,9 @@ class ZeroPronounModel(PreTrainedModel):
         try:
             model.tokenizer = cls.tokenizer_class.from_pretrained(source, **options)
         except Exception as error:  # tokenizers raises the bare class
-            raise InputError(f"{source}: the tokenizer is damaged ({error}). {cure}") from error
+            raise ModelError(f"{source}: the tokenizer is damaged ({error}). {cure}") from error
         if len(model.tokenizer) <= len(model.tokenizer.all_special_tokens):
-            raise InputError(f"{source}: the tokenizer's files are missing. {cure}")
+            raise ModelError(f"{source}: the tokenizer's files are missing. {cure}")
         return (model, report) if wants_report else model
 
     def save_pretrained(
@@ -88,6 +94,7 @@ class ZeroPronounModel(PreTrainedModel):
         }
         super().save_pretrained(save_directory, is_main_process=is_main_process, **kwargs)
         if is_main_process:
+            copy_languages(Path(save_directory))
             self._save_card_and_tokenizer(save_directory)
 
     def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:

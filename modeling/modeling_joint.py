@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,20 +14,22 @@ from transformers.utils import ModelOutput
 
 from .antecedent_scorer import AntecedentScorer, Links, expected_antecedent
 from .batching import IGNORE, group_by_length
-from .calibration import Decoded
+from .collating import CollatingProcessor
 from .configuration_joint import JointCorefConfig
-from .decoding import decode_batch
-from .document import ROLES, Document
+from .document import ROLES
 from .encoder_layers import find_layers, run_upper
 from .gap_encoders import GAP_ENCODERS
-from .layers import Scorer, pick
+from .layers import Scorer, as_array, pick
 from .losses import Gold
 from .low_rank import add_low_rank, merge_low_rank
 from .modeling_base import ZeroPronounModel
 from .pair_features import PairFeatures
-from .processing_joint import Feature, JointProcessor
-from .pruning import prune, score_columns
-from .unit_scorer import UnitScorer, possible_units
+from .predicting import JointPredictor
+from .processing_joint import Feature
+from .pruning import prune
+from .torch_backend import TorchBackend
+from .unit_scorer import UnitScorer
+from .units import UnitTable, describe_units, possible_units, score_columns
 
 # Tokens in one call of the encoder or the unit scorer. It bounds memory and changes no result.
 _CPU_TOKENS, _GPU_TOKENS = 1024, 16384
@@ -56,7 +56,6 @@ class JointCorefModel(ZeroPronounModel):
     base_model_prefix = "joint"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
-    stand_in: Callable[[Tensor, Tensor], Tensor] | None = None
 
     def __init__(self, config: JointCorefConfig) -> None:
         super().__init__(config)
@@ -70,7 +69,7 @@ class JointCorefModel(ZeroPronounModel):
         size = config.unit_size or config.span_size
         n_classes = len(ROLES) + max(len(config.forms), 1)
         self.pronoun_scorer = Scorer([size, size], config.token_size, config.dropout, n_classes)
-        self._processor: JointProcessor | None = None
+        self._processor: CollatingProcessor | None = None
         self.post_init()
 
     def forward(
@@ -83,19 +82,20 @@ class JointCorefModel(ZeroPronounModel):
     ) -> JointCorefOutput:
         # From here on, the positions of all documents lie end to end, without padding.
         features = position_features[position_features[..., Feature.TOKEN_ID] != IGNORE]
-        possible = possible_units(features, self.config)  # [n_positions, slots + max_width]
+        facts = as_array(features)
+        reach = possible_units(facts, self.config)  # [n_positions, slots + max_width]
+        possible = torch.as_tensor(reach, device=features.device)
         gold = None if labels is None else Gold(labels, features, self.config)
 
         tokens, gaps, scores = self.score_units(input_ids, attention_mask, possible, lower_states)
         ranking = scores
         if gold is not None and self.training and self.config.keep_gold_units:
             ranking = scores + 1e3 * gold.is_unit
-        units = prune(ranking, possible, features, self.config)  # [n_units, 3]
+        kept = prune(as_array(ranking), reach, facts, self.config)  # [n_units, 3]
+        table = UnitTable(*map(features.new_tensor, describe_units(kept, facts, self.config)))
+        units = table.units
         unit_scores = scores[score_columns(units, self.config.slots_per_gap)]
-        vectors = self.unit_scorer.represent(tokens, gaps, units)  # Eq. 4, 5
-        pairs = PairFeatures(units, features, self.config.max_span_width)
-        links = self.antecedent_scorer(vectors, unit_scores, pairs)  # Eq. 1, 2
-        roles, forms = self._name_pronouns(links)
+        links, roles, forms = self.score_links(tokens, gaps, unit_scores, table)
 
         loss = None
         if gold is not None:  # Eq. 11
@@ -124,7 +124,7 @@ class JointCorefModel(ZeroPronounModel):
         for group in group_by_length(lengths.tolist(), *limits):
             ids, seen = input_ids[group, : lengths[group[0]]], mask[group, : lengths[group[0]]]
             if lower_states is None:
-                hidden = self.encode(ids, seen)
+                hidden = self.encoder(input_ids=ids, attention_mask=seen).last_hidden_state
             else:
                 states = pad_sequence([lower_states[n] for n in group], batch_first=True)
                 frozen = self.config.frozen_layers
@@ -142,40 +142,24 @@ class JointCorefModel(ZeroPronounModel):
                 table.index_copy_(0, places, part)
         return tables
 
-    def encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
-        """[n_segments, length, hidden]."""
-        if self.stand_in is not None and not self.training:
-            return self.stand_in(input_ids, mask)
-        hidden: Tensor = self.encoder(input_ids=input_ids, attention_mask=mask).last_hidden_state
-        return hidden
-
-    def encoding_with(self, stand_in: Callable[[Tensor, Tensor], Tensor]) -> JointCorefModel:
-        """The same model, sharing its weights, that predicts with `stand_in` for its encoder."""
-        twin = copy.copy(self)
-        twin.stand_in = stand_in
-        return twin
-
-    def _name_pronouns(self, links: Links) -> tuple[Tensor, Tensor]:
+    def score_links(
+        self, tokens: Tensor, gaps: Tensor, unit_scores: Tensor, table: UnitTable
+    ) -> tuple[Links, Tensor, Tensor]:
+        """Each kept unit's candidates, and its logits for a role and for a pronoun."""
+        vectors = self.unit_scorer.represent(tokens, gaps, table.units)  # Eq. 4, 5
+        links = self.antecedent_scorer(vectors, unit_scores, PairFeatures(table))  # Eq. 1, 2
         logits = self.pronoun_scorer(torch.cat([links.vectors, expected_antecedent(links)], dim=1))
-        return logits[:, : len(ROLES)], logits[:, len(ROLES) :]
+        return links, logits[:, : len(ROLES)], logits[:, len(ROLES) :]
 
     @property
-    def processor(self) -> JointProcessor:
+    def processor(self) -> CollatingProcessor:
         if self._processor is None or self._processor.tokenizer is not self.tokenizer:
-            self._processor = JointProcessor(self.tokenizer, self.config)
+            self._processor = CollatingProcessor(self.tokenizer, self.config)
         return self._processor
 
-    @torch.inference_mode()
-    def decode(self, documents: Sequence[Document]) -> list[Decoded]:
-        examples = [self.processor.encode(document) for document in documents]
-        decoded: dict[int, Decoded] = {}
-        sizes = [len(example.features) for example in examples]
-        for group in group_by_length(sizes, _GPU_TOKENS, max_padding=0.7):
-            batch = [examples[n] for n in group]
-            inputs = {name: value.to(self.device) for name, value in self.processor(batch).items()}
-            outputs = self(**inputs).to_tuple()
-            decoded.update(zip(group, decode_batch(batch, outputs, self.config), strict=True))
-        return [decoded[n] for n in range(len(examples))]
+    @property
+    def predictor(self) -> JointPredictor:
+        return JointPredictor(self.config, self.processor, TorchBackend(self))
 
     def add_low_rank(self, rank: int) -> None:
         """Give every linear map above the frozen layers an update of this rank."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,15 +12,13 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from .batching import group_by_length
-from .calibration import Decoded
-from .configuration_korean import CASES, CLASSES, SLOTS, KoreanPronounConfig
-from .document import Document
+from .collating import collate_sentences
+from .configuration_korean import KoreanPronounConfig
+from .layers import as_array
 from .modeling_base import ZeroPronounModel
-from .processing_korean import collate_sentences, decode_document, split_sentences
+from .predicting import KoreanPredictor
+from .settings import CASES, CLASSES, SLOTS
 from .tokenization_korean import MorphemeTokenizer
-
-_BATCH_TOKENS = 4096
 
 
 @dataclass
@@ -138,21 +135,15 @@ class KoreanPronounModel(ZeroPronounModel):
             loss = loss / len(labels)
         return KoreanPronounOutput(loss, logits, positions)
 
+    @property
+    def predictor(self) -> KoreanPredictor:
+        return KoreanPredictor(self.config, self.tokenizer.unit_ids, self._score)
+
     @torch.inference_mode()
-    def decode(self, documents: Sequence[Document]) -> list[Decoded]:
-        split = split_sentences(documents)
-        ids = [self.tokenizer.unit_ids(s.units) for sentences in split for s in sentences]
-        rows: dict[int, Any] = {}
-        for group in group_by_length(list(map(len, ids)), _BATCH_TOKENS, max_padding=0.5):
-            batch = collate_sentences([{"input_ids": ids[n]} for n in group])
-            outputs = self(**{name: value.to(self.device) for name, value in batch.items()})
-            tables = [table.float().cpu().numpy() for table in outputs.to_tuple()]
-            rows.update(zip(group, zip(*tables, strict=True), strict=True))
-        in_order = (rows[n] for n in range(len(ids)))
-        return [
-            decode_document(document, sentences, [next(in_order) for _ in sentences], self.config)
-            for document, sentences in zip(documents, split, strict=True)
-        ]
+    def _score(self, sentences: list[list[int]]) -> list[Any]:
+        batch = collate_sentences([{"input_ids": ids} for ids in sentences])
+        outputs = self(**{name: value.to(self.device) for name, value in batch.items()})
+        return list(map(as_array, outputs.to_tuple()))
 
     def get_input_embeddings(self) -> nn.Module:
         return self.embeddings

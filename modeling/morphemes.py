@@ -6,13 +6,15 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate, pairwise, tee
+from itertools import accumulate, count, pairwise, tee
 from typing import Any, NamedTuple
 
 import regex
 
 from .document import InputError
 from .text import sentence_spans
+
+PAD, UNKNOWN, START = "[PAD]", "[UNK]", "[CLS]"
 
 # Kiwi slows down sharply on long stretches. A zero stands only at the start of a word, so the
 # rest of a word that is longer than this is not analysed.
@@ -32,6 +34,23 @@ class Morpheme(NamedTuple):
     def unit(self) -> str:
         """With the paper's normalisation: digits become 0, and letters lower case."""
         return f"{regex.sub('[0-9]', '0', self.form.lower()).replace(' ', '_')}/{self.tag}"
+
+
+def unknown_unit(unit: str) -> str:
+    return f"{UNKNOWN}/{unit.rpartition('/')[2]}"
+
+
+class Vocabulary(dict[str, int]):
+    """Each unit's id. An unknown one keeps its tag, if there is an entry for that."""
+
+    def __init__(self, units: Iterable[str] = ()) -> None:
+        super().__init__(zip(dict.fromkeys([PAD, UNKNOWN, START, *units]), count()))
+
+    def __missing__(self, unit: str) -> int:
+        return self.get(unknown_unit(unit), self[UNKNOWN])
+
+    def encode(self, units: Iterable[str]) -> list[int]:
+        return [self[unit] for unit in (START, *units)]
 
 
 @cache

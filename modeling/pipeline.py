@@ -1,34 +1,23 @@
-"""The `zero-pronoun-resolution` pipeline, and the prediction step that it shares."""
+"""The `zero-pronoun-resolution` pipeline."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import fields
 from itertools import islice
 from typing import Any
 
 from transformers import Pipeline
 
-from .document import Document, as_document
-from .resolved import ResolvedDocument
+from .document import as_document
+from .restoring import RestoreOptions
 
 TASK = "zero-pronoun-resolution"
-
-
-def resolve(model: Any, documents: Sequence[Document]) -> list[ResolvedDocument]:
-    defaults = {
-        "language": model.config.language,
-        "min_score": model.config.min_score,
-        "has_antecedents": model.finds_antecedents,
-    }
-    return [
-        ResolvedDocument(**vars(decoded.document) | defaults) for decoded in model.decode(documents)
-    ]
 
 
 class ZeroPronounPipeline(Pipeline):
     """Texts or records in; records out, each with its `restored` text.
 
-    Takes `style`, `min_score`, `pronouns`, `roles`, `skip_persons`, `brackets` and `batch_size`.
+    Takes `batch_size`, and the fields of `RestoreOptions`.
     """
 
     _load_tokenizer = False  # the model brings its own
@@ -42,7 +31,7 @@ class ZeroPronounPipeline(Pipeline):
         )
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        known = ("style", "min_score", "pronouns", "roles", "skip_persons", "brackets")
+        known = [option.name for option in fields(RestoreOptions)]
         if unknown := set(options) - set(known):
             raise TypeError(f"{TASK} has no option {unknown.pop()!r}. It takes {', '.join(known)}.")
         return {}, {}, options
@@ -54,7 +43,7 @@ class ZeroPronounPipeline(Pipeline):
         return self._forward(model_inputs)
 
     def _forward(self, input_tensors: Any, **_: Any) -> Any:
-        return resolve(self.model, input_tensors)
+        return self.model.predictor.resolve(input_tensors)
 
     def postprocess(self, model_outputs: Any, **options: Any) -> Any:
         (document,) = model_outputs

@@ -9,23 +9,22 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 import regex
-import torch
 from numpy.typing import NDArray
 
 from .batching import IGNORE
-from .configuration_joint import JointCorefConfig
 from .document import ROLES, Document, Mention, is_zero, slot_of
+from .settings import JointSettings
 from .text import LINE_BREAK, sentence_spans
-from .tokenization_joint import OffsetTokenizer, Tokens
+from .tokenization_joint import OffsetTokenizer, Tokenizer, Tokens
 
 Unit = tuple[int, int, int]
+_PICTURE = regex.compile(r"\p{Extended_Pictographic}")
 
 
 class Feature(IntEnum):
@@ -67,7 +66,7 @@ class Example:
     starts: list[int]  # where each position's token starts in the text
     ends: list[int]
     labels: NDArray[np.int64] | None = None  # [n_gold, len(Label)]
-    lower_states: list[torch.Tensor] | None = None  # each segment after the frozen layers
+    lower_states: list[Any] | None = None  # each segment after the frozen layers
 
     def span_offsets(self, start: int, width: int) -> Mention:
         return (self.starts[start], self.ends[start + width - 1])
@@ -80,9 +79,9 @@ class Example:
 
 
 class JointProcessor:
-    """Encodes documents, and collates them. An instance is a `data_collator` for `Trainer`."""
+    """Turns documents into examples."""
 
-    def __init__(self, tokenizer: Any, config: JointCorefConfig) -> None:
+    def __init__(self, tokenizer: Tokenizer, config: JointSettings) -> None:
         self.tokenizer = tokenizer
         self.config = config
         self._tokenize = OffsetTokenizer(tokenizer, config)
@@ -108,28 +107,6 @@ class JointProcessor:
             example.labels = self._labels(example)
         return example
 
-    def __call__(self, examples: Sequence[Example]) -> dict[str, Any]:
-        n_segments = max(len(example.segments) for example in examples)
-        length = max(len(segment) for example in examples for segment in example.segments)
-        input_ids = torch.full((len(examples), n_segments, length), self.tokenizer.pad_token_id)
-        attention_mask = torch.zeros_like(input_ids)
-        for row, example in enumerate(examples):
-            for number, segment in enumerate(example.segments):
-                input_ids[row, number, : len(segment)] = torch.tensor(segment)
-                attention_mask[row, number, : len(segment)] = 1
-        features = _pad([example.features for example in examples])
-        features[..., Feature.DOCUMENT] = torch.arange(len(examples))[:, None]
-        batch: dict[str, Any] = {
-            "input_ids": input_ids,
-            "attention_mask": attention_mask,
-            "position_features": features,
-        }
-        if labels := [example.labels for example in examples if example.labels is not None]:
-            batch["labels"] = _pad(labels)
-        if all(example.lower_states for example in examples):
-            batch["lower_states"] = [s for example in examples for s in example.lower_states or []]
-        return batch
-
     def _segment_ids(self, ids: list[int]) -> list[int]:
         if self.config.gap_encoder == "embedded":
             gap = self.tokenizer.mask_token_id
@@ -153,6 +130,7 @@ class JointProcessor:
         ends_line[is_blank] = [
             bool(LINE_BREAK.search(text, starts[n], ends[n])) for n in np.flatnonzero(is_blank)
         ]
+        pictures = [found.start() for found in _PICTURE.finditer(text)]
         names = {"": 0}
         speakers = [names.setdefault(turn.speaker, len(names)) for turn in document.turns]
         turn = _holders([(turn.start, turn.end) for turn in document.turns], starts)
@@ -162,7 +140,7 @@ class JointProcessor:
         features = np.zeros((len(ids), len(Feature)), dtype=np.int64)
         for column, values in {
             Feature.TOKEN_ID: ids,
-            Feature.CAN_START: ~(is_blank | continues),
+            Feature.CAN_START: ~(is_blank | continues | np.isin(starts, pictures)),
             Feature.CAN_END: ~(is_blank | np.roll(continues, -1)),
             Feature.IS_GAP: ~(continues | closes_segment | is_foreign[sentence]),
             Feature.SEGMENT: segments,
@@ -263,8 +241,3 @@ def _segment_ends(tokens: Tokens, sentences: NDArray[np.int64], limit: int) -> l
         start += next((1 + int(np.flatnonzero(k)[-1]) for k in kinds if k.any()), limit)
         ends.append(start)
     return [*ends, len(sentences)]
-
-
-def _pad(tables: list[NDArray[np.int64]]) -> torch.Tensor:
-    rows = [torch.from_numpy(table) for table in tables]
-    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=IGNORE)

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 import regex
-import torch
 from numpy.typing import NDArray
-from torch.nn.utils.rnn import pad_sequence
 
 from .batching import IGNORE
-from .calibration import Decoded, calibrated_score
-from .configuration_korean import CASES, CLASSES, SLOTS, KoreanPronounConfig
+from .calibration import Decoded
 from .document import Document, Zero
 from .grammar_ko import case_of, is_polite, pronoun_form
+from .links import softmax
 from .morphemes import analyse, korean_sentences
 from .participants import join_participants
+from .settings import CASES, CLASSES, SLOTS, KoreanSettings
 
 
 @dataclass
@@ -82,52 +81,32 @@ def split_sentences(documents: Iterable[Document]) -> list[list[Sentence]]:
     return found
 
 
-def collate_sentences(features: Sequence[dict[str, Any]]) -> dict[str, torch.Tensor]:
-    """A `data_collator` for `Sentence.features`."""
-    ids = [torch.tensor(row["input_ids"]) for row in features]
-    batch = {
-        "input_ids": pad_sequence(ids, batch_first=True),
-        "attention_mask": pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
-    }
-    if "labels" in features[0]:
-        tables = [torch.as_tensor(row["position_labels"]) for row in features]
-        batch["labels"] = torch.tensor([row["labels"] for row in features])
-        batch["position_labels"] = pad_sequence(tables, batch_first=True, padding_value=IGNORE)
-    return batch
-
-
 def decode_document(
     document: Document,
     sentences: Sequence[Sentence],
     outputs: Sequence[Sequence[NDArray[Any]]],
-    config: KoreanPronounConfig,
+    config: KoreanSettings,
 ) -> Decoded:
     """`outputs` holds each sentence's rows of the model's outputs."""
     zeros, confidences = [], []
     for sentence, rows in zip(sentences, outputs, strict=True):
         for offset, slot, label, case, confidence in sorted(_choose(sentence, rows, config)):
             form = pronoun_form(CLASSES[label], CASES[case], is_polite(sentence.document.text))
-            score = calibrated_score(confidence, False, config)
             zeros.append(
-                Zero(sentence.start + offset, SLOTS[slot], form, CLASSES[label], None, score, True)
+                Zero(sentence.start + offset, SLOTS[slot], form, CLASSES[label], unresolved=True)
             )
             confidences.append(confidence)
     result = replace(document.without_labels(), zeros=zeros)
     result.clusters = [[mention] for mention in result.zeros_by_mention()]
     result.clusters = sorted(c for c in join_participants(result, {}) if len(c) > 1)
-    return Decoded(result, confidences)
-
-
-def _softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    shares: NDArray[Any] = np.exp(logits - logits.max(-1, keepdims=True))
-    return shares / shares.sum(-1, keepdims=True)
+    return Decoded(result, confidences).scored(config)
 
 
 def _choose(
-    sentence: Sentence, rows: Sequence[NDArray[Any]], config: KoreanPronounConfig
+    sentence: Sentence, rows: Sequence[NDArray[Any]], config: KoreanSettings
 ) -> list[tuple[int, int, int, int, float]]:
     """Each zero's offset, slot, class, case and confidence. A person is restored once."""
-    classes = _softmax(rows[0])
+    classes = softmax(rows[0])
     best = 1 + int(classes[1:].argmax())
     threshold = classes[0] if config.drop_threshold is None else config.drop_threshold
     if classes[best] <= threshold or not sentence.word_starts:
@@ -136,7 +115,7 @@ def _choose(
     if not config.position_size:  # the paper's model says only who is missing
         return [(offsets[0], 0, best, 0, float(classes[best]))]
 
-    shares = _softmax(rows[1][tokens, :, : len(CLASSES)])  # [n_words, n_slots, n_classes]
+    shares = softmax(rows[1][tokens, :, : len(CLASSES)])  # [n_words, n_slots, n_classes]
     cases = rows[1][tokens, :, len(CLASSES) :].argmax(-1)
     chosen = []
     for label in sorted(range(1, len(CLASSES)), key=lambda n: (n != best, -shares[..., n].max())):

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from .configuration_joint import JointCorefConfig
 from .processing_joint import Feature
+from .settings import JointSettings
 
 # Candidates looked at for each unit to keep. More are taken if need be, so it changes no result.
 _SURPLUS = 3
 
 
-def prune(scores: Tensor, possible: Tensor, features: Tensor, config: JointCorefConfig) -> Tensor:
+def prune(
+    scores: NDArray[np.float32],
+    possible: NDArray[np.bool_],
+    features: NDArray[np.int64],
+    config: JointSettings,
+) -> NDArray[np.int64]:
     """[n_units, 3], in text order, from scores of shape [n_positions, slots + max_width]."""
-    table = scores.detach().masked_fill(~possible, -np.inf).cpu().numpy()
-    documents, segments = features[:, [Feature.DOCUMENT, Feature.SEGMENT]].cpu().numpy().T
+    table = np.where(possible, scores, -np.inf)
+    documents, segments = features[:, [Feature.DOCUMENT, Feature.SEGMENT]].T
     sizes = np.bincount(documents)
     n_tokens = sizes - (segments[sizes.cumsum() - 1] + 1)
     limits = np.maximum((config.top_unit_ratio * n_tokens).astype(np.int64), config.min_units)
@@ -39,7 +42,7 @@ def prune(scores: Tensor, possible: Tensor, features: Tensor, config: JointCoref
     owner = owner[kept]
     kept = np.sort(kept[np.arange(len(kept)) - owner.searchsorted(owner) < limits[owner]])
     units = np.column_stack([start, width, np.where(width > 0, 0, column)])
-    return torch.from_numpy(units[kept]).to(possible.device)
+    return units[kept]
 
 
 def _nth_best(scores: NDArray[np.float32], n: int) -> float:
@@ -67,9 +70,3 @@ def _survivors(
         is_open = stays[better] & stays[worse]
         better, worse = better[is_open], worse[is_open]
     return stays
-
-
-def score_columns(units: Tensor, slots: int) -> tuple[Tensor, Tensor]:
-    """Where units lie in a table of shape [n_positions, slots + max_width]."""
-    start, width, slot = units.unbind(1)
-    return start, torch.where(width > 0, slots + width - 1, slot)

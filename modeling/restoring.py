@@ -2,121 +2,143 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from .document import PERSONS, ROLES, Document, InputError, Mention, Zero, is_zero
 from .edits import Edit, Restored
-from .text import SpanIndex, guess_language, sentence_spans
-from .wording import Wording
-from .wording_ja import JapaneseWording
-from .wording_ko import KoreanWording
-from .wording_zh import ChineseWording
+from .language import Wording
+from .languages import find_language
+from .participants import with_own_persons
+from .text import SpanIndex, sentence_spans
 
 STYLES = ("natural", "names", "sparse")
-_WORDINGS: dict[str | None, type[Wording]] = {
-    "zh": ChineseWording,
-    "ko": KoreanWording,
-    "ja": JapaneseWording,
-}
 
 
-def restore(
-    document: Document,
-    *,
-    style: str = "natural",
-    min_score: float = 0.0,
-    pronouns: bool = False,
-    roles: Collection[str] | None = None,
-    skip_persons: Collection[str] = (),
-    brackets: bool = False,
-    language: str | None = None,
-) -> Restored:
-    """Restore every zero that scores `min_score` or more, or has no score.
+@dataclass(frozen=True, kw_only=True)
+class RestoreOptions:
+    """What to write, and how.
 
-    `pronouns` also turns overt third-person pronouns into names. `roles` keeps to zeros in those
-    roles, and `brackets` marks what is written in. `language` defaults to a guess from the script.
+    Attributes:
+        style: "natural" names an entity once in a sentence and then uses its pronoun, "names"
+            always names it, and "sparse" names it once and then writes nothing.
+        min_score: leave out zeros that score less. Those without a score are always written.
+        pronouns: also turn overt third-person pronouns into names.
+        roles: write only zeros in these roles.
+        skip_persons: leave out these persons, such as "2sg".
+        brackets: put what is written between [ and ].
+        language: whose grammar to follow. By default, it is told from the script.
     """
-    check_options(style=style, min_score=min_score, roles=roles, skip_persons=skip_persons)
-    wording = wording_for(document, language)
-    writer = _Writer(document, wording, style)
-    edits: list[Edit] = []
-    for mention in sorted({*writer.entities, *wording.zeros}):
-        if is_zero(mention):
-            zero = wording.zeros[mention]
-            is_wanted = zero.person not in skip_persons and (roles is None or zero.role in roles)
-            is_wanted &= zero.score is None or zero.score >= min_score
-            edit = writer.write_zero(mention, zero) if is_wanted else None
-        else:
-            edit = writer.pass_mention(mention, replace_pronoun=pronouns)
-        # Only labels that put a zero inside a pronoun can make two edits collide.
-        if edit is not None and (not edits or edits[-1].end <= edit.start):
-            edits.append(_bracketed(edit) if brackets else edit)
-    return Restored(document.text, edits)
+
+    style: str = "natural"
+    min_score: float | None = None
+    pronouns: bool = False
+    roles: Collection[str] | None = None
+    skip_persons: Collection[str] = ()
+    brackets: bool = False
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        roles, persons = self.roles, self.skip_persons
+        if self.style not in STYLES:
+            raise InputError(f"There is no style {self.style!r}. Choose from {', '.join(STYLES)}.")
+        if self.min_score is not None and not 0 <= self.min_score <= 1:
+            raise InputError(f"min_score is {self.min_score}. It must be from 0 to 1.")
+        if not set(roles or ()) <= set(ROLES):
+            raise InputError(f"Cannot keep to {roles!r}. Give a list from {', '.join(ROLES)}.")
+        if not set(persons) <= set(PERSONS):
+            raise InputError(f"Cannot skip {persons!r}. Give a list from {', '.join(PERSONS)}.")
+
+    def wants(self, zero: Zero) -> bool:
+        is_sure = zero.score is None or zero.score >= (self.min_score or 0)
+        is_role = self.roles is None or zero.role in self.roles
+        return is_sure and is_role and zero.person not in self.skip_persons
+
+
+def restore(document: Document, **options: Any) -> Restored:
+    """Write a document's zeros into its text. Takes the fields of `RestoreOptions`.
+
+    >>> record = {"text": "小王来了，又走了。", "clusters": [[[0, 2], [5, 5]]]}
+    >>> restore(Document.from_dict(record), style="names").text
+    '小王来了，小王又走了。'
+    """
+    writer = Writer(document, RestoreOptions(**options))
+    return Restored(document.text, [written.edit for written in writer.write()])
 
 
 def wording_for(document: Document, language: str | None) -> Wording:
-    return _WORDINGS.get(language or guess_language(document.text), Wording)(document)
+    return find_language(language, document.text).wording(with_own_persons(document))
 
 
-def check_options(
-    *,
-    style: str = "natural",
-    min_score: float | None = None,
-    roles: Collection[str] | None = None,
-    skip_persons: Collection[str] = (),
-) -> None:
-    if style not in STYLES:
-        raise InputError(f"There is no style {style!r}. Choose from {', '.join(STYLES)}.")
-    if min_score is not None and not 0 <= min_score <= 1:
-        raise InputError(f"min_score is {min_score}. It must be from 0 to 1.")
-    if not set(roles or ()) <= set(ROLES):
-        raise InputError(f"Cannot keep to {roles!r}. Give a list from {', '.join(ROLES)}.")
-    if not set(skip_persons) <= set(PERSONS):
-        raise InputError(f"Cannot skip {skip_persons!r}. Give a list from {', '.join(PERSONS)}.")
+class Written(NamedTuple):
+    mention: Mention
+    edit: Edit
+    name: str | None  # None for a pronoun
 
 
-def _bracketed(edit: Edit) -> Edit:
-    words = edit.text.strip()
-    return Edit(edit.start, edit.end, edit.text.replace(words, f"[{words}]", 1))
+class Writer:
+    """Goes through the mentions in order, and remembers whom each stretch of text has named.
 
+    The stretches are sentences, unless `passages` are given. Each of those must be readable
+    alone: it gets only names, and a pronoun in it does not count as naming its entity.
+    """
 
-class _Writer:
-    """Goes through the mentions in order, and remembers whom each sentence has named."""
+    def __init__(
+        self,
+        document: Document,
+        options: RestoreOptions,
+        passages: list[tuple[int, int]] | None = None,
+    ) -> None:
+        self.wording, self.options = wording_for(document, options.language), options
+        self.stands_alone = passages is not None
+        self.stretches = SpanIndex(passages or sentence_spans(document.text))
 
-    def __init__(self, document: Document, wording: Wording, style: str) -> None:
-        self.wording, self.style = wording, style
-        self.entities = {m: cluster for cluster in document.clusters for m in cluster}
-        self.antecedents = document.antecedents()
-        self.sentences = SpanIndex(sentence_spans(document.text))
-        self.named: set[tuple[int | None, Mention]] = set()
+    def write(self) -> Iterator[Written]:
+        """In text order, and never overlapping."""
+        wording, done = self.wording, 0
+        named: set[tuple[int | None, Mention]] = set()
+        for mention in sorted({*wording.entities, *wording.zeros}):
+            entity = wording.entities.get(mention, [mention])
+            key = (self.stretches.find(mention[0]), entity[0])
+            write = self._zero if is_zero(mention) else self._overt
+            written = write(mention, entity, key not in named)
+            # Only labels that put a zero inside a pronoun can make two edits collide.
+            if written is not None and done <= written.edit.start:
+                done = written.edit.end
+                yield _bracketed(written) if self.options.brackets else written
+                if mention in wording.antecedents and not wording.zeros[mention].is_participant:
+                    named.add(key)
+            if not is_zero(mention) and key not in named:
+                is_named = not self.stands_alone or written or wording.names(mention, entity)
+                named |= {key} if is_named else set()
 
-    def write_zero(self, mention: Mention, zero: Zero) -> Edit | None:
-        antecedent = self.antecedents.get(mention)
-        entity = self.entities.get(mention) or sorted({mention, antecedent or mention})
-        if self.wording.is_redundant(zero, entity):
+    def _zero(self, mention: Mention, entity: list[Mention], is_new: bool) -> Written | None:
+        wording, style = self.wording, self.options.style
+        zero = wording.zeros[mention]
+        is_linked = mention in wording.antecedents and not zero.is_participant
+        is_spare = is_linked and style == "sparse" and not is_new
+        if is_spare or not self.options.wants(zero) or wording.is_redundant(zero, entity):
             return None
-        if antecedent is not None and not zero.is_participant:
-            is_new = self._note(entity, zero.offset)
-            if self.style == "sparse" and not is_new:
-                return None
-            if (is_new or self.style == "names") and (
-                name := self.wording.name(entity, zero.offset)
-            ):
-                return self.wording.insert(zero, name, is_name=True)
-        pronoun = self.wording.pronoun(zero, entity)
-        return self.wording.insert(zero, pronoun, is_name=False) if pronoun else None
-
-    def pass_mention(self, mention: Mention, replace_pronoun: bool) -> Edit | None:
-        entity = self.entities[mention]
-        is_due = self._note(entity, mention[0]) or self.style == "names"
-        if replace_pronoun and is_due and self.wording.words(mention) in self.wording.third_person:
-            name = self.wording.name(entity, mention[0])
-            return self.wording.replace(mention, name) if name else None
+        pronoun = None if self.stands_alone else wording.pronoun(zero, entity)
+        is_due = is_new or style == "names" or wording.withholds_pronoun(zero, entity)
+        if is_linked and is_due and (name := wording.name(entity, zero.offset)):
+            return Written(mention, wording.insert(zero, name, is_name=True), name)
+        if pronoun:
+            return Written(mention, wording.insert(zero, pronoun, is_name=False), None)
         return None
 
-    def _note(self, entity: list[Mention], offset: int) -> bool:
-        """Record that this sentence names the entity, and say whether that is news."""
-        key = (self.sentences.find(offset), entity[0])
-        is_new = key not in self.named
-        self.named.add(key)
-        return is_new
+    def _overt(self, mention: Mention, entity: list[Mention], is_new: bool) -> Written | None:
+        wording, options = self.wording, self.options
+        is_due = options.pronouns and (is_new or options.style == "names")
+        if is_due and wording.words(mention) in wording.third_person:
+            name = wording.name(entity, mention[0])
+            if name and (edit := wording.replace(mention, name)):
+                return Written(mention, edit, name)
+        return None
+
+
+def _bracketed(written: Written) -> Written:
+    edit, words = written.edit, written.edit.text.strip()
+    marked = Edit(edit.start, edit.end, edit.text.replace(words, f"[{words}]", 1))
+    return written._replace(edit=marked)

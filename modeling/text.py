@@ -54,16 +54,3 @@ class SpanIndex:
         """A span's end counts as inside it, unless the next span starts there."""
         number = bisect_right(self._starts, offset) - 1
         return number if number >= 0 and offset <= self.spans[number][1] else None
-
-
-def guess_language(text: str) -> str | None:
-    """zh, ko or ja, by script; None for a text in none of them."""
-    han, hangul, kana = (
-        len(regex.findall(script, text))
-        for script in (r"\p{Han}", r"\p{Hangul}", r"[\p{Hiragana}\p{Katakana}]")
-    )
-    if hangul > max(han / 2, kana):
-        return "ko"
-    if kana > han / 4:
-        return "ja"
-    return "zh" if han else None

@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import unicodedata
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from .configuration_joint import JointCorefConfig
-from .document import InputError
+from .document import ModelError
+from .settings import JointSettings
 from .text import LINE_BREAK, unbreakable_offsets
 
 # Stand-ins for marks that some vocabularies lack, such as bert-base-chinese's.
 _LOOKALIKES = {"“": '「"', "”": '」"', "‘": "『'", "’": "』'", "…": "⋯.", "—": "─-", "–": "-"}
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+
+
+class Tokenizer(Protocol):
+    """What is used of a fast tokenizer from transformers."""
+
+    name_or_path: str
+    backend_tokenizer: Any  # a tokenizers.Tokenizer
+    cls_token_id: int
+    sep_token_id: int
+    pad_token_id: int
+    unk_token_id: int
+    mask_token_id: int
 
 
 class Tokens(NamedTuple):
@@ -36,10 +48,10 @@ class Tokens(NamedTuple):
 class OffsetTokenizer:
     """Line breaks become [SEP], and a blank between two Chinese characters a comma."""
 
-    def __init__(self, tokenizer: Any, config: JointCorefConfig) -> None:
-        needed = ("cls_token_id", "sep_token_id", "pad_token_id")
-        if not tokenizer.is_fast or any(getattr(tokenizer, name) is None for name in needed):
-            raise InputError(
+    def __init__(self, tokenizer: Tokenizer, config: JointSettings) -> None:
+        needed = ("backend_tokenizer", "cls_token_id", "sep_token_id", "pad_token_id")
+        if any(getattr(tokenizer, name, None) is None for name in needed):
+            raise ModelError(
                 f"{tokenizer.name_or_path} lacks offsets or [CLS], [SEP] and [PAD] tokens. "
                 "Choose a BERT-style encoder with a fast tokenizer."
             )
@@ -47,7 +59,7 @@ class OffsetTokenizer:
         self._fold = dict(zip(config.fold_from, config.fold_to, strict=True))
         self._stand_ins: dict[int, str] = {}
         self._breaks = regex.compile(config.piece_breaks) if config.piece_breaks else None
-        self._comma_id = self._pieces("，")["input_ids"][-1]
+        self._comma_id = self._pieces("，").ids[-1]
 
     def __call__(self, text: str) -> Tokens:
         for character in set(text):
@@ -75,8 +87,8 @@ class OffsetTokenizer:
     def _read(self, text: str) -> NDArray[np.int64]:
         """[n_pieces, 3]: id, start and end, without the blanks that some pieces open with."""
         found = self._pieces(text)
-        offsets = np.array(found["offset_mapping"], dtype=np.int64).reshape(-1, 2)
-        pieces = np.column_stack([np.array(found["input_ids"], dtype=np.int64), offsets])
+        offsets = np.array(found.offsets, dtype=np.int64).reshape(-1, 2)
+        pieces = np.column_stack([np.array(found.ids, dtype=np.int64), offsets])
         visible = np.flatnonzero(np.frombuffer(f"{text}.".encode("utf-32-le"), "<u4") != ord(" "))
         pieces[:, 1] = visible[visible.searchsorted(pieces[:, 1])]
         pieces = pieces[pieces[:, 1] < pieces[:, 2]]
@@ -114,13 +126,12 @@ class OffsetTokenizer:
         return parts
 
     def _pieces(self, text: str) -> Any:
-        return self.tokenizer(
-            text,
-            add_special_tokens=False,
-            split_special_tokens=True,
-            return_offsets_mapping=True,
-            verbose=False,
-        )
+        # Set at each call, as transformers does: its own calls change them.
+        backend = self.tokenizer.backend_tokenizer
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True
+        return backend.encode(text, add_special_tokens=False)
 
     def _find_stand_in(self, character: str) -> str:
         plain = unicodedata.normalize("NFKC", character)
@@ -133,7 +144,7 @@ class OffsetTokenizer:
         return " " if character.isspace() else next(known, character)
 
     def _is_known(self, character: str) -> bool:
-        return self.tokenizer.unk_token_id not in self._pieces(character)["input_ids"]
+        return self.tokenizer.unk_token_id not in self._pieces(character).ids
 
     def _blank_id(self, text: str, start: int, end: int) -> int:
         """The token for what lies between two pieces, or -1 for none."""

@@ -9,14 +9,9 @@ from typing import Any
 
 from transformers import PreTrainedTokenizer
 
-from .morphemes import analyse
+from .morphemes import PAD, START, UNKNOWN, Vocabulary, analyse, unknown_unit
 
-PAD, UNKNOWN, START = "[PAD]", "[UNK]", "[CLS]"
 MAX_VOCABULARY = 100_000
-
-
-def unknown_unit(unit: str) -> str:
-    return f"{UNKNOWN}/{unit.rpartition('/')[2]}"
 
 
 class MorphemeTokenizer(PreTrainedTokenizer):
@@ -31,8 +26,8 @@ class MorphemeTokenizer(PreTrainedTokenizer):
     ) -> None:
         if vocab_file is not None:
             units = Path(vocab_file).read_text("utf-8").split()
-        self.units = list(dict.fromkeys([PAD, UNKNOWN, START, *units]))
-        self._ids = {unit: number for number, unit in enumerate(self.units)}
+        self._ids = Vocabulary(units)
+        self.units = list(self._ids)
         defaults = {
             "pad_token": PAD,
             "unk_token": UNKNOWN,
@@ -57,7 +52,7 @@ class MorphemeTokenizer(PreTrainedTokenizer):
         return dict(self._ids)
 
     def unit_ids(self, units: Iterable[str]) -> list[int]:
-        return self.build_inputs_with_special_tokens([self._convert_token_to_id(u) for u in units])
+        return self._ids.encode(units)
 
     def build_inputs_with_special_tokens(
         self, token_ids_0: list[int], token_ids_1: list[int] | None = None
@@ -78,9 +73,7 @@ class MorphemeTokenizer(PreTrainedTokenizer):
         return [morpheme.unit for morpheme in morphemes]
 
     def _convert_token_to_id(self, token: str) -> int:
-        if token in self._ids:
-            return self._ids[token]
-        return self._ids.get(unknown_unit(token), self._ids[UNKNOWN])
+        return self._ids[token]
 
     def _convert_id_to_token(self, index: int) -> str:
         return self.units[index]

@@ -13,17 +13,6 @@ from torch.nn.functional import linear
 
 from .configuration_joint import JointCorefConfig
 from .layers import MASKED, Scorer, ahead, behind, masked_softmax, pick, weighted_sum
-from .processing_joint import Feature
-
-
-def possible_units(features: Tensor, config: JointCorefConfig) -> Tensor:
-    """[n_positions, slots + max_width]: each position's gap slots, then the spans it starts."""
-    following = ahead(features, config.max_span_width)  # [n_positions, max_width, n_features]
-    stretch = [Feature.SEGMENT, Feature.LINE, Feature.DOCUMENT]
-    spans = (following[..., stretch] == features[:, None, stretch]).all(-1)
-    spans &= (features[:, None, Feature.CAN_START] * following[..., Feature.CAN_END]).bool()
-    gaps = features[:, None, Feature.IS_GAP].bool() & (config.task != "mentions")
-    return torch.cat([gaps.expand(-1, config.slots_per_gap), spans], dim=1)
 
 
 class UnitScorer(nn.Module):
@@ -50,7 +39,7 @@ class UnitScorer(nn.Module):
         is_gap, is_span = possible.split([slots, width], dim=1)
         if self.slots is not None:
             gaps = gaps[:, None] + self.slots.weight
-        gaps = gaps.reshape(len(tokens), slots, -1)
+        gaps = gaps.reshape(-1, slots, tokens.shape[1])
         up_to = torch.ones(width, width, dtype=torch.bool, device=tokens.device).tril()
         attention = ahead(self.token_attention(tokens).squeeze(-1), width)
         pooling = masked_softmax(attention[:, None], up_to)  # [n_positions, span, token]
@@ -74,7 +63,7 @@ class UnitScorer(nn.Module):
         """[n_units, span_size]: Eq. 4 for spans and Eq. 5 for gaps."""
         start, width, slot = units.unbind(1)
         steps = torch.arange(self.config.max_span_width, device=units.device)
-        members = (start[:, None] + steps).clamp(max=len(tokens) - 1)  # [n_units, max_width]
+        members = (start[:, None] + steps).clamp(max=tokens.shape[0] - 1)  # [n_units, max_width]
         attention = pick(self.token_attention(tokens).squeeze(-1), members)
         attended = weighted_sum(tokens, members, masked_softmax(attention, steps < width[:, None]))
         last = start + (width - 1).clamp(min=0)

@@ -10,7 +10,8 @@ ALLOWED = {
     "modeling": set(),
     "metrics": {"modeling.document"},
     "datasets_scripts": {
-        f"modeling.{name}" for name in ("document", "text", "morphemes", "grammar_ko", "wording_ko")
+        f"modeling.{name}"
+        for name in ("document", "text", "morphemes", "grammar_ko", "language_ko")
     },
 }
 

@@ -2,93 +2,114 @@
 
 from __future__ import annotations
 
-import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import PreTrainedConfig
-
-from .compact import UPDATE_FILE, expanded_folder, read_compact
-from .hub import explaining_hub_errors, quietly
-from .modeling.auto import MODEL_CLASSES
-from .modeling.document import DataWarning, InputError
-from .modeling.modeling_joint import JointCorefModel
-from .onnx_backend import with_onnx
+from .checkpoints.locating import complete, locate
+from .modeling.document import Document, InputError, ModelError
+from .modeling.languages import find_language
+from .modeling.predicting import Memory, Predictor
+from .modeling.resolved import ResolvedDocument
 from .resolver import Resolver
 
-BUNDLED = Path(__file__).parent / "bundled"
 BACKENDS = ("torch", "onnx")
 
 
-def bundled_names() -> list[str]:
-    return sorted(path.parent.name for path in BUNDLED.glob("*/config.json"))
+def load(
+    model: str | Path, *, device: Any = None, backend: str = "torch", revision: str | None = None
+) -> Resolver:
+    """Load a model, ready for texts.
 
+    Args:
+        model: a bundled name such as "zh", a checkpoint's folder, a Hub id, or "auto", which picks
+            a bundled model for each text by its script.
+        device: for torch, such as "cpu" or "cuda:1". A GPU by default, where there is one.
+        backend: "torch", or "onnx", which runs on the CPU and starts without torch.
+        revision: a branch, tag or commit of a Hub repository.
 
-def load(model: str | Path, *, device: Any = None, backend: str = "torch") -> Resolver:
-    """Load a bundled model, a folder or a Hub id.
+    Raises:
+        ModelError: the model is missing, damaged or too new.
 
-    With torch, `device` defaults to a GPU where there is one. The onnx backend runs on the CPU.
+    >>> load("zh")("小王来了，又走了。").restore().text
+    '小王来了，小王又走了。'
     """
     if backend not in BACKENDS:
         raise InputError(f"There is no backend {backend!r}. Choose from {', '.join(BACKENDS)}.")
-    if backend == "onnx":
-        return _load_onnx(model, device)
-    try:
-        device = torch.device(
-            ("cuda" if torch.cuda.is_available() else "cpu") if device is None else device
-        )
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError, ImportError):
-        raise InputError(f"The device {device!s} is not available here. Try cpu or cuda.") from None
-    return Resolver(load_model(model).to(device))
-
-
-def _load_onnx(name: str | Path, device: Any) -> Resolver:
-    if device is not None and not str(device).startswith("cpu"):
+    if backend == "onnx" and not str(device or "cpu").startswith("cpu"):
         raise InputError(f"The onnx backend runs on the CPU. For {device!s}, use torch.")
-    model = load_model(name)
-    if not isinstance(model, JointCorefModel):
-        message = f"{name} has no Transformer encoder for ONNX to speed up, so it runs in torch."
-        warnings.warn(message, DataWarning, stacklevel=3)
-        return Resolver(model)
-    return Resolver(with_onnx(model, Path(model.name_or_path)), "onnx")
+    if model == "auto" and not Path("auto/config.json").exists():
+        return AutoResolver(device=device, backend=backend, revision=revision)
+    folder = locate(model, revision, with_graphs=backend == "onnx")
+    if backend == "onnx":
+        return OnnxResolver(complete(folder))
+    if find_spec("torch") is None:
+        raise ModelError("torch is not installed. Install it, or choose the onnx backend.")
+    from .checkpoints.hub import find_device, load_model
+
+    device = find_device(device)
+    return Resolver(load_model(complete(folder)).to(device))
 
 
-def load_model(name: str | Path, *, keep_updates: bool = False) -> Any:
-    """With `keep_updates`, a compact model's low-rank updates stay apart from its encoder."""
-    source = _locate(name)
-    if Path(source, UPDATE_FILE).exists():
-        if keep_updates:
-            with quietly():
-                return read_compact(Path(source)).eval()
-        source = str(expanded_folder(Path(source)))
-    with explaining_hub_errors(source), quietly():
-        settings, _ = PreTrainedConfig.get_config_dict(source)
-        if settings.get("model_type") not in MODEL_CLASSES:
-            raise InputError(
-                f"{name} is not a zp-coref model (its type is {settings.get('model_type')!r}). "
-                "Train one with `zp-coref train`, or choose a bundled one."
-            )
-        return MODEL_CLASSES[settings["model_type"]].from_pretrained(source, dtype=torch.float32)
+class OnnxResolver(Resolver):
+    """Runs a saved model without torch, which is imported only if `model` is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        from .backends.opening import open_predictor
+
+        self.backend, self.folder, self._predictor = "onnx", folder, open_predictor(folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxResolver, (self.folder,)
+
+    @property
+    def predictor(self) -> Predictor:
+        return self._predictor
+
+    @cached_property
+    def model(self) -> Any:
+        from .checkpoints.hub import load_model
+
+        model = load_model(self.folder)
+        self._predictor.config = model.config  # so that a changed min_score or decoding counts
+        return model
+
+    def folder_for(self, text: str) -> Path | None:
+        return self.folder
 
 
-def _locate(name: str | Path) -> str:
-    if name in bundled_names():
-        return str(BUNDLED / name)
-    path = Path(name).expanduser()
-    if (path / "config.json").is_file():
-        return str(path)
-    if path.is_dir():
-        raise InputError(f"{name} holds no config.json. Name a checkpoint's own folder.")
-    if (
-        isinstance(name, str)
-        and name.count("/") == 1
-        and name[0].isalnum()
-        and not path.parent.is_dir()
-    ):
-        return name
-    raise InputError(
-        f"There is no model {name}. Choose {', '.join(bundled_names())}, a checkpoint's folder, "
-        "or a Hub id such as owner/name."
-    )
+class AutoResolver(Resolver):
+    """Gives each text to the bundled model for its script, which is loaded on first need."""
+
+    def __init__(self, **options: Any) -> None:
+        self.backend, self._options = options["backend"], options
+        self._loaded: dict[str, Resolver] = {}
+
+    @property
+    def model(self) -> Any:
+        raise ModelError("auto stands for several models. Name one, such as zh.")
+
+    def for_text(self, text: str) -> Resolver | None:
+        if (name := find_language(None, text).model) and name not in self._loaded:
+            self._loaded[name] = load(name, **self._options)
+        return self._loaded.get(name or "")
+
+    def folder_for(self, text: str) -> Path | None:
+        name = find_language(None, text).model
+        return locate(name) if name else None
+
+    def resolve(
+        self, documents: Sequence[Document], memory: Memory | None = None
+    ) -> list[ResolvedDocument]:
+        groups = defaultdict(list)
+        for number, document in enumerate(documents):
+            groups[self.for_text(document.text)].append(number)
+        results = {n: ResolvedDocument(**vars(documents[n].without_labels())) for n in groups[None]}
+        for nlp, numbers in groups.items():
+            if nlp is not None:
+                found = nlp.resolve([documents[n] for n in numbers], memory)
+                results.update(zip(numbers, found, strict=True))
+        return [results[n] for n in range(len(documents))]

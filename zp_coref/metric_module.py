@@ -8,19 +8,10 @@ from typing import Any
 
 from .datasets_scripts.output import atomic_folder
 from .modeling.document import InputError
+from .modeling.languages import language_files, with_imports
 
 _PACKAGE = Path(__file__).parent
 _SCRIPT = _PACKAGE / "zp_coref.py"
-_MODULES = (
-    "alignment",
-    "assignment",
-    "chains",
-    "counts",
-    "pairing",
-    "scoring",
-    "settings",
-    "zeros",
-)
 _APP = """\
 from pathlib import Path
 
@@ -70,21 +61,19 @@ def uninstall() -> Path | None:
 def export(target: Path) -> None:
     """Write a module that needs no zp_coref. `evaluate` wants the script named as its folder."""
     name = target.resolve().name
-    if not name.replace("-", "_").isidentifier() or name in (*_MODULES, "document", "app"):
+    scorers = with_imports([_PACKAGE / "metrics/evaluate_module.py"])[1:]
+    shared = with_imports([_PACKAGE / "modeling/restoring.py", *language_files()])
+    modules = {path.stem: path for path in scorers + shared}
+    if not name.replace("-", "_").isidentifier() or name in (*modules, "app"):
         raise InputError(f"{target}: the folder's name becomes a module's. Name it like zp_coref.")
     with atomic_folder(target) as folder:
-        shutil.copyfile(_PACKAGE / "modeling/document.py", folder / "document.py")
-        for module in _MODULES:
-            code = (_PACKAGE / f"metrics/{module}.py").read_text("utf-8")
-            (folder / f"{module}.py").write_text(
-                code.replace("from ..modeling.", "from ."), "utf-8"
-            )
+        for path in modules.values():
+            code = path.read_text("utf-8").replace("from ..modeling.", "from .")
+            (folder / path.name).write_text(code, "utf-8")
         script = (_PACKAGE / "metrics/evaluate_module.py").read_text("utf-8")
         script += "\n\n# `evaluate` copies only the files that this one imports itself.\n"
-        script += "".join(
-            f"from .{module} import __doc__ as _\n" for module in (*_MODULES, "document")
-        )
+        script += "".join(f"from .{module} import __doc__ as _\n" for module in modules)
         (folder / f"{name}.py").write_text(script, "utf-8")
         shutil.copyfile(_PACKAGE / "metrics/README.md", folder / "README.md")
         (folder / "app.py").write_text(_APP.format(name=name), "utf-8")
-        (folder / "requirements.txt").write_text("evaluate\nnumpy\nscipy\n", "utf-8")
+        (folder / "requirements.txt").write_text("evaluate\nnumpy\nregex\nscipy\n", "utf-8")

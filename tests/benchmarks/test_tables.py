@@ -11,7 +11,7 @@ import yaml
 from tests.conftest import ROOT, TINY_HEAD
 from tests.samples import CHINESE, KOREAN, korean
 from zp_coref import write_documents
-from zp_coref.vectors import Vectors
+from zp_coref.embeddings.vectors import Vectors
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
 

@@ -11,9 +11,9 @@ from zp_coref.datasets_scripts import source as source_module
 from zp_coref.datasets_scripts.detection import detect_format
 from zp_coref.datasets_scripts.ko_corpus import read_parallel
 from zp_coref.datasets_scripts.source import Source
+from zp_coref.embeddings.vectors import Vectors
 from zp_coref.modeling.document import Labelled, as_document
 from zp_coref.training.recipe import RECIPES, read_recipe
-from zp_coref.vectors import Vectors
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
 
@@ -216,7 +216,7 @@ def test_the_text_column_can_be_named(read):
         (
             "a.jsonl",
             '{"text": "a", "x": ' + "[" * 100_000,
-            "line 1: the JSON nests deeper than 100",
+            "line 1: broken JSON.*recursion limit",
         ),
         ("a.jsonl", "小王来了", "line 1: broken JSON"),
         (

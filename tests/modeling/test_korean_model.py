@@ -16,9 +16,9 @@ import zp_coref.modeling.auto  # noqa: F401
 from tests.samples import KOREAN, korean
 from zp_coref import Document
 from zp_coref.modeling.batching import IGNORE
-from zp_coref.modeling.configuration_korean import CASES, CLASSES
 from zp_coref.modeling.morphemes import analyse, korean_sentences
 from zp_coref.modeling.processing_korean import split_sentences
+from zp_coref.modeling.settings import CASES, CLASSES
 from zp_coref.modeling.tokenization_korean import MorphemeTokenizer
 from zp_coref.resolver import Resolver
 

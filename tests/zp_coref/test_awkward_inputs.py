@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from tests.datasets_scripts.files import write
 from tests.samples import CHINESE, KOREAN, awkward_texts
 from zp_coref import InputError, load
-from zp_coref.loading import bundled_names
+from zp_coref.checkpoints.locating import bundled_names
 from zp_coref.modeling.document import as_document
 from zp_coref.modeling.text import unbreakable_offsets
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.datasets_scripts.files import write
 from zp_coref import load
-from zp_coref.loading import BUNDLED, bundled_names
+from zp_coref.checkpoints.locating import BUNDLED, bundled_names
 from zp_coref.modeling.configuration_base import FORMAT_VERSION
 
 

@@ -8,7 +8,7 @@ from tests.conftest import TINY_HEAD
 from tests.datasets_scripts.files import write
 from tests.samples import CHINESE
 from zp_coref import Document, load, write_documents
-from zp_coref.comparing import agreement
+from zp_coref.backends.comparing import agreement
 from zp_coref.training.distillation import Imitation, Teacher, is_held_out
 from zp_coref.training.recipe import Distillation
 

@@ -8,10 +8,10 @@ from gensim.models import KeyedVectors
 from tests.datasets_scripts.files import write
 from tests.samples import KOREAN
 from zp_coref import InputError
-from zp_coref.embeddings import METHODS, Word2Vec, Word2VecSettings, train_vectors
+from zp_coref.embeddings.learning import METHODS, Word2Vec, Word2VecSettings, train_vectors
+from zp_coref.embeddings.vectors import Vectors
 from zp_coref.training.korean import build_model
 from zp_coref.training.recipe import Recipe
-from zp_coref.vectors import Vectors
 
 
 @pytest.mark.parametrize(("method", "keeps_order"), [("ngram", True), ("cbow", False)])

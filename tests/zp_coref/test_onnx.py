@@ -7,8 +7,8 @@ import torch
 
 from tests.samples import CHINESE
 from zp_coref import DataWarning, InputError, load, onnx_backend
-from zp_coref.comparing import agreement
-from zp_coref.exporting import export_onnx
+from zp_coref.backends.comparing import agreement
+from zp_coref.checkpoints.exporting import export_onnx
 from zp_coref.onnx_backend import GRAPH_FILE
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.samples import marked
 from zp_coref import InputError
+from zp_coref.markup.subtitles import is_subtitles, restore_subtitles
 from zp_coref.modeling.resolved import ResolvedDocument
-from zp_coref.subtitles import is_subtitles, restore_subtitles
 
 SPEECH = marked("{1 小王}来了\n{1=他}又走了\n{2=我}没看见{1>他}\n{1 他}很忙")
 SRT = """1

@@ -1,4 +1,4 @@
-"""`corpus`: builds a Korean dropped-pronoun corpus from parallel text."""
+"""`corpus`: exports a named corpus, or builds a Korean one from parallel text."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..modeling.document import Document
 from .options import Encoding, Files, Output, read_inputs
 
 app = typer.Typer(
-    help="Build a Korean dropped-pronoun corpus from parallel text.", no_args_is_help=True
+    help="Export a named corpus, or build a Korean one from parallel text.", no_args_is_help=True
 )
 Markup = Annotated[str, Argument(help="Corrected <za> markup.")]
 
@@ -102,3 +102,15 @@ def stats(files: Files = None, encoding: Encoding = None) -> None:
     for number, (title, counts) in enumerate(statistics(documents).items()):
         print("\n" * bool(number), end="")
         print_table([title, "Count"], counts.items())
+
+
+@app.command()
+def export(
+    name: Annotated[str, Argument(help="Such as zh-written or zh-wide.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")],
+    data_dir: Annotated[Path | None, Option(help="Where the corpus is, if not the default.")] = None,
+) -> None:
+    """Write a named corpus as a Hub dataset: Parquet, with a card and licences."""
+    from ..datasets_scripts.publishing import export_corpus
+
+    export_corpus(name, folder, data_dir)

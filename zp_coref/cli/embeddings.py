@@ -55,7 +55,7 @@ def train(
 ) -> None:
     """Train vectors on text, and save them in word2vec's text format."""
     from ..datasets_scripts.output import check_output, write_text
-    from ..embeddings import Word2VecSettings, train_vectors
+    from ..embeddings.learning import Word2VecSettings, train_vectors
 
     check_output(output)
     settings = Word2VecSettings(method, size, window, epochs, max_vocabulary, min_count, seed=seed)
@@ -84,6 +84,6 @@ def plot(
     count: Annotated[int, Option(min=5, help="How many of the most frequent morphemes.")] = 1500,
 ) -> None:
     """Draw the paper's Figure 3: t-SNE, coloured by part of speech."""
-    from .. import vectors as module
+    from ..embeddings import vectors as module
 
     module.plot({path.name: module.Vectors.load(path) for path in vectors}, output, count)

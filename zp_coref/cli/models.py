@@ -50,7 +50,7 @@ def export(
         ),
     ] = False,
     onnx: Annotated[
-        bool, Option("--onnx", help="Add an int8 graph, and print its speed and accuracy as JSON.")
+        bool, Option("--onnx", help="Add ONNX graphs, and print their speed and accuracy as JSON.")
     ] = False,
     check: Annotated[
         str | None,
@@ -69,7 +69,7 @@ def export(
     if check and not any(document.text.strip() for document in documents):
         raise InputError(f"{check} holds no text. Fill it, or leave out --check.")
 
-    from .. import exporting
+    from ..checkpoints import exporting
 
     if onnx:
         print(json.dumps(exporting.export_onnx(model, folder, documents)))

@@ -22,7 +22,10 @@ Output = Annotated[
     Path | None, Option("-o", "--output", help="Write here, not to standard output.")
 ]
 Model = Annotated[
-    str, Option("--model", "-m", help="A bundled name (zh, zh-fast, ko, ja), a folder or a Hub id.")
+    str,
+    Option(
+        "--model", "-m", help="A bundled name such as zh, a folder, a Hub id, or auto: by script."
+    ),
 ]
 AnyModel = Annotated[
     str | None, Option("--model", "-m", help="By default, chosen by the text's script.")
@@ -40,7 +43,9 @@ MinScore = Annotated[
 Device = Annotated[
     str | None, Option(help="Such as cpu or cuda:1. A GPU by default, if there is one.")
 ]
-Backend = Annotated[str, Option(help="torch, or onnx for int8 on the CPU (the `onnx` extra).")]
+Backend = Annotated[
+    str, Option(help="torch, or onnx: quicker to start and to run on a CPU (the `onnx` extra).")
+]
 From = Annotated[str | None, Option("--from", help="The input's format. Detected by default.")]
 To = Annotated[
     str | None,

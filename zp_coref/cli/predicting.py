@@ -9,9 +9,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..modeling.document import DataWarning, InputError
-from .choosing import Models
 from .options import (
-    AnyModel,
     Backend,
     Device,
     Encoding,
@@ -33,7 +31,7 @@ from .options import (
 def restore(
     files: Files = None,
     text: Text = None,
-    model: AnyModel = None,
+    model: Model = "auto",
     style: Style = "natural",
     min_score: MinScore = None,
     pronouns: Annotated[
@@ -60,8 +58,9 @@ def restore(
 ) -> None:
     """Write dropped pronouns back into plain text or subtitles, keeping lines and line ends."""
     from ..datasets_scripts.output import write_text
-    from ..modeling.restoring import check_options
-    from ..subtitles import is_subtitles
+    from ..loading import load
+    from ..markup.subtitles import is_subtitles
+    from ..modeling.restoring import RestoreOptions
 
     options: dict[str, Any] = {
         "style": style,
@@ -69,16 +68,14 @@ def restore(
         "roles": _listed(role) or None,
         "skip_persons": _listed(skip_person),
     }
-    check_options(**options)
+    RestoreOptions(**options)
     options |= {"pronouns": pronouns, "brackets": brackets}
     documents = read_inputs(files, text, "text", encoding=encoding)
-    models = Models(model, device, backend)
+    nlp = load(model, device=device, backend=backend)
 
     def restore_one(source: str) -> str:
-        if (nlp := models.for_text(source)) is None:
-            return source
-        if pronouns and not nlp.model.finds_antecedents:
-            message = f"{model or 'ko'} finds no antecedents, so --pronouns changes nothing."
+        if pronouns and (chosen := nlp.for_text(source)) and not chosen.predictor.finds_antecedents:
+            message = "This model finds no antecedents, so --pronouns changes nothing."
             warnings.warn(message, DataWarning, stacklevel=1)
         if is_subtitles(source):
             return nlp.restore_subtitles(source, **options).text
@@ -124,8 +121,8 @@ def predict(
         files, text, source_format, encoding=encoding, on_error=on_error, text_column=text_column
     )
 
-    from ..jobs import Processes, predict_to_file
     from ..loading import load
+    from .jobs import Processes, predict_to_file
 
     processes = Processes()
     is_stream = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
@@ -15,7 +15,7 @@ _TITLES = {
     "blanc": "BLANC", "lea": "LEA", "mention": "Mention detection", "mor": "Mention overlap",
     "zp_detection": "Zero detection", "zp_anaphoric_detection": "Anaphoric zero detection",
     "zp_resolution": "Zero resolution", "corefud_zero": "CorefUD zero score",
-    "zp_person": "Zero place and person", "zp_type": "Sentence type",
+    "zp_person": "Zero place and person", "zp_type": "Sentence type", "restoration": "Restoration",
 }  # fmt: skip
 _HEADLINES = ("conll", "zp_detection", "zp_resolution", "zp_person", "zp_type")
 _MEASURES = ["Precision", "Recall", "F1"]
@@ -50,17 +50,34 @@ def _measured(totals: dict[str, Counts]) -> list[str]:
     return [name for name in _TITLES if any(totals.get(basis.get(name, name), ()))]
 
 
+def _restoration_rows(report: Report) -> Iterator[list[str]]:
+    """Of all documents, and of each group."""
+    parts = [("all", list(range(len(report.tally.table))), report.intervals)]
+    for field, groups in report.groups.items():
+        intervals = report.group_intervals.get(field, {})
+        parts += [(value, rows, intervals.get(value, {})) for value, rows in groups.items()]
+    for title, rows, bounds in parts:
+        counts, cells = report.tally.totals(rows)["restoration"], []
+        for measure in map(str.lower, _MEASURES):
+            interval = " to ".join(map(_percent, bounds.get(f"restoration_{measure}", ())))
+            cells.append(_percent(getattr(counts, measure)) + f" ({interval})" * bool(interval))
+        yield [title, *cells, f"{counts.predicted:.0f}", f"{counts.gold:.0f}"]
+
+
 def print_report(report: Report) -> None:
     tally = report.tally
     scores, names = tally.scores(), _measured(tally.totals())
     count = len(tally.table)
     print(f"{count} document{'s' * (count != 1)}; {report.settings}")
     rows = []
-    for name in names:
+    for name in (name for name in names if name != "restoration"):
         values = [_percent(scores.get(f"{name}_{measure.lower()}")) for measure in _MEASURES]
         interval = " to ".join(map(_percent, report.intervals.get(f"{name}_f1", ())))
         rows.append([_TITLES[name], *values, interval])
     _section(["Metric", *_MEASURES, "95% interval" if report.intervals else ""], rows)
+
+    if "restoration" in names:
+        _section(["Restoration", *_MEASURES, "Written", "Zeros"], _restoration_rows(report))
 
     shown = [name for name in _HEADLINES if name in names]
     for field, groups in report.groups.items():

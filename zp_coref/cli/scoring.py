@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from ..modeling.document import Document, InputError
-from .options import Backend, Device, Encoding, From, Model
+from .options import Backend, Device, Encoding, From, MinScore, Model
 
 Gold = Annotated[str, Argument(metavar="GOLD", help="A file, a folder, or CORPUS:SPLIT:FOLDER.")]
 Json = Annotated[bool, Option("--json", help="Print one flat object of fractions.")]
@@ -68,6 +68,12 @@ def score(
     ] = False,
     source_format: From = None,
     encoding: Encoding = None,
+    min_score: Annotated[
+        float | None,
+        Option(
+            help="For the restoration scores, leave out zeros that score less."
+        ),
+    ] = None,
 ) -> None:
     """Score predictions against gold data, in any formats. Documents are matched by id."""
     from ..metrics.pairing import pair_documents
@@ -87,6 +93,7 @@ def score(
         keep_zeros=keep_zeros,
         match=match,
         zero_match=zero_match,
+        min_score=min_score,
     )
     _report(
         pairs(predicted),
@@ -118,13 +125,14 @@ def evaluate(
     encoding: Encoding = None,
     device: Device = None,
     backend: Backend = "torch",
+    min_score: MinScore = None,
 ) -> None:
     """Predict from the gold data's text and turns alone, and score the result."""
     references = _read(gold, source_format, encoding)
 
-    from ..jobs import Processes, predict_all
     from ..loading import load
     from ..metrics.pairing import pair_documents
+    from .jobs import Processes, predict_all
 
     pair_documents(references, references)  # bad ids should not cost a whole run
     # A model predicts no heads or dependencies to match by.
@@ -134,6 +142,7 @@ def evaluate(
         keep_zeros=keep_zeros,
         match="exact",
         zero_match="linear",
+        min_score=min_score,
     )
     processes = Processes()
     nlp = load(model, device=device or processes.device, backend=backend)
@@ -142,7 +151,9 @@ def evaluate(
     ]
     predictions = predict_all(nlp, inputs, processes)
     if processes.rank == 0:
-        by = by or (None if nlp.model.finds_antecedents or as_json else ["class"])
+        if min_score is None and len(defaults := {p.min_score for p in predictions}) == 1:
+            settings = replace(settings, min_score=defaults.pop())
+        by = by or (None if as_json or any(p.has_antecedents for p in predictions) else ["class"])
         _report(
             pair_documents(references, predictions),
             settings,

@@ -7,8 +7,6 @@ from typing import Annotated
 
 from typer import Option
 
-from ..modeling.document import Document
-from .choosing import Models
 from .options import (
     AnyModel,
     Backend,
@@ -51,10 +49,10 @@ def show(
 
     from ..datasets_scripts.formats import read_documents
     from ..datasets_scripts.output import check_output, write_text
-    from ..modeling.restoring import check_options
+    from ..modeling.restoring import RestoreOptions
     from ..view.layout import with_gold
 
-    check_options(style=style, min_score=min_score)
+    RestoreOptions(style=style, min_score=min_score)
     if html is not None and str(html) != "-":
         check_output(html)
     documents = list(
@@ -64,8 +62,9 @@ def show(
     is_labelled = any(document.clusters or document.zeros for document in documents)
     if model or not is_labelled:
         references = references or (documents if is_labelled else None)
-        models = Models(model, device, backend)
-        documents = [_resolved(document, models) for document in documents]
+        from ..loading import load
+
+        documents = list(load(model or "auto", device=device, backend=backend).pipe(documents))
 
     if html is not None:
         from ..view.page import to_html
@@ -79,8 +78,3 @@ def show(
         if number:
             console.print()
         print_document(console, document, reference)
-
-
-def _resolved(document: Document, models: Models) -> Document:
-    nlp = models.for_text(document.text)
-    return nlp(document) if nlp else document

@@ -1,5 +1,4 @@
-# A Japanese model: zp-coref train ja -o runs/ja --set training.bf16=true
-# For the bundled one, add --set model.gap_encoder=gap_masked
+# The bundled Japanese model: zp-coref train ja -o runs/ja
 encoder:
   name: google-bert/bert-base-multilingual-cased
   revision: 3f076fdb1ab68d5b2880cb87a0886f315b8146f8
@@ -13,7 +12,6 @@ model:
   # A vocabulary piece such as として or これは hides a gap, or a mention's end.
   piece_breaks: '(?=[\p{Han}\p{Hiragana}\p{P}])|(?<=[\p{Han}\p{Hiragana}\p{P}])'
   forms: []  # the corpus has too few zeros for "I" and "you" to learn from
-  gap_encoder: lstm  # the best for WAC's zeros on validation data: see docs/results.md
   frozen_layers: 6
   low_rank: 24
   slots_per_gap: 2
@@ -36,6 +34,7 @@ training:
   warmup_steps: 0.05
   weight_decay: 0.05
   adam_beta2: 0.98
+  bf16: true
   seed: 1
 
 card:

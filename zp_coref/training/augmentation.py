@@ -10,13 +10,15 @@ from dataclasses import replace
 import regex
 
 from ..modeling.document import Document, Labelled, Mention, Zero, is_zero, zero_mention
+from ..modeling.languages import known_languages
 from ..modeling.text import sentence_spans, unbreakable_offsets
 from .name_swapping import NameSwapper
 from .recipe import Augmentation
 from .splicing import excerpt, join, rewrite
 
-_PUNCTUATION = regex.compile(r"(?:[，。；！？、]|(?<!\d)[,;!?])+(?<ends_line>(?=\n|$))?")
-_CLAUSE_START = regex.compile(r"(?<=^|[\n，。；！？ ])")
+_MARKS = "".join(language.clause_marks for language in known_languages().values())
+_PUNCTUATION = regex.compile(rf"(?:[{_MARKS}]|(?<!\d)[,;!?])+(?<ends_line>(?=\n|$))?")
+_CLAUSE_START = regex.compile(rf"(?<=^|[\n {_MARKS}])(?<!、)")  # that mark only parts a list
 # Shares of the eligible marks and subjects that go, once a document is chosen.
 _MARK_SHARE, _SUBJECT_SHARE = 0.85, 0.6
 _MOST_PARTS, _SHORTEST_PART = 6, 45  # the second in characters

@@ -9,15 +9,14 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoTokenizer
 
-from ..hub import pretrained_parts
+from ..checkpoints.hub import pretrained_parts
 from ..modeling.configuration_joint import PRESETS, JointCorefConfig
 from ..modeling.document import Document, InputError, as_document
 from ..modeling.encoder_layers import find_layers
+from ..modeling.language import Language
 from ..modeling.modeling_joint import JointCorefModel
 
 _MAX_FORMS = 64
-# Traditional script has more pronouns than simplified, and OpenCC leaves them.
-_PRONOUN_VARIANTS = (("妳", "你"), ("牠", "它"), ("祂", "他"))
 
 
 def new_model(
@@ -87,11 +86,11 @@ def freeze(model: JointCorefModel) -> None:
         parameter.requires_grad_(is_small or not config.low_rank)
 
 
-def traditional_folding(vocabulary: Iterable[str]) -> dict[str, str]:
+def traditional_folding(vocabulary: Iterable[str], language: Language) -> dict[str, str]:
     """Settings that make a model read each traditional character as its simplified form."""
     import opencc
 
     known, simplify = set(vocabulary), opencc.OpenCC("t2s").convert
     pairs = ((chr(code), simplify(chr(code))) for code in range(0x4E00, 0xA000))
-    folding = {old: new for old, new in (*pairs, *_PRONOUN_VARIANTS) if new != old and new in known}
+    folding = {old: new for old, new in (*pairs, *language.variants) if new != old and new in known}
     return {"fold_from": "".join(folding), "fold_to": "".join(folding.values())}

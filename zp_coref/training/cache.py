@@ -10,9 +10,8 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from ..modeling.encoder_layers import find_layers, run_lower, run_upper
+from ..modeling.encoder_layers import find_layers, run_lower
 from ..modeling.modeling_joint import JointCorefModel
 
 
@@ -22,16 +21,15 @@ class LowerLayerCache:
     def __init__(
         self, model: JointCorefModel, folder: Path, *, bf16: bool = False, is_cpu_bf16: bool = False
     ) -> None:
-        self.encoder, self.n_frozen = model.encoder, model.config.frozen_layers
-        self.bf16, self._lower = bf16, self.encoder
+        self.n_frozen, self.bf16, self._lower = model.config.frozen_layers, bf16, model.encoder
         if is_cpu_bf16:  # or each call would cast every weight
-            self._lower = copy.deepcopy(self.encoder)
+            self._lower = copy.deepcopy(model.encoder)
             for module in self._lower.modules():
                 if isinstance(module, torch.nn.Linear):
                     module.bfloat16()
-        upper = {id(p) for p in find_layers(self.encoder)[1][self.n_frozen :].parameters()}
+        upper = {id(p) for p in find_layers(model.encoder)[1][self.n_frozen :].parameters()}
         digest = hashlib.sha256(b"bf16" if bf16 else b"")
-        for parameter in self.encoder.parameters():
+        for parameter in model.encoder.parameters():
             if id(parameter) not in upper:
                 digest.update(parameter.detach().float().cpu().numpy().tobytes())
         self.folder = folder / digest.hexdigest()[:16]
@@ -48,13 +46,6 @@ class LowerLayerCache:
             save_file({"states": states}, partial)
             partial.replace(path)
         return states
-
-    def encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
-        """The whole encoder's output, [n_segments, length, hidden]: a `stand_in` for the model."""
-        segments = [ids[seen.bool()].tolist() for ids, seen in zip(input_ids, mask, strict=True)]
-        states = pad_sequence([self.states(s, keep=True) for s in segments], batch_first=True)
-        states = states.to(self.encoder.device, self.encoder.dtype)
-        return run_upper(self.encoder, self.n_frozen, input_ids, mask, states)
 
     @torch.no_grad()
     def _compute(self, segment: list[int]) -> Tensor:

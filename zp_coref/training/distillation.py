@@ -19,7 +19,7 @@ from ..modeling.batching import IGNORE
 from ..modeling.document import Document, InputError
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.processing_joint import Feature
-from ..modeling.unit_scorer import possible_units
+from ..modeling.units import possible_units
 from .recipe import Distillation, expand
 
 LABELS_FILE = "teacher-labels.jsonl"
@@ -65,8 +65,6 @@ class Teacher:
                 "embedded gaps, and no wider spans in the student. To learn from the teacher's "
                 "labels alone, set distillation.imitation_weight to 0."
             )
-        if device.type != "cpu":
-            teacher.stand_in = None  # ONNX runs on the CPU
         return Imitation(teacher.to(device), student, self.settings.imitation_weight)
 
 
@@ -85,7 +83,9 @@ class Imitation:
         with _recording(self.student.unit_scorer) as own:
             outputs = model(**batch)
         with _recording(self.teacher.unit_scorer) as wanted, torch.no_grad(), autocast():
-            reach = possible_units(features, self.teacher.config)
+            reach = features.new_tensor(
+                possible_units(features.cpu().numpy(), self.teacher.config)
+            ).bool()
             self.teacher.score_units(batch["input_ids"], batch["attention_mask"], reach)
 
         tokens, gaps, possible, scores = _joined(own)

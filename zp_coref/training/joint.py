@@ -7,9 +7,10 @@ from typing import Any
 
 from transformers import AutoTokenizer, TrainingArguments
 
-from ..hub import explaining_hub_errors
+from ..checkpoints.locating import explaining_hub_errors
 from ..modeling.configuration_joint import JointCorefConfig
 from ..modeling.document import Document, InputError
+from ..modeling.languages import find_language
 from ..modeling.low_rank import LowRankLinear
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.processing_joint import Example
@@ -30,7 +31,8 @@ def build_model(recipe: Recipe, documents: list[Document]) -> JointCorefModel:
     with explaining_hub_errors(name):
         if encoder.fold_traditional:
             tokenizer = AutoTokenizer.from_pretrained(name, revision=encoder.revision)
-            settings |= traditional_folding(tokenizer.get_vocab())
+            language = find_language(settings.get("language"))
+            settings |= traditional_folding(tokenizer.get_vocab(), language)
         return new_model(
             name,
             documents,
@@ -58,7 +60,6 @@ def trainer_inputs(
             expand(recipe.data.cache_dir) if recipe.data.cache_dir else f"{args.output_dir}/cache"
         )
         cache = LowerLayerCache(model, Path(folder), bf16=args.bf16, is_cpu_bf16=is_cpu_bf16)
-        model.stand_in = cache.encode  # calibration reads the validation data again
 
     def collate(packs: list[list[Example]]) -> dict[str, Any]:
         examples = [example for pack in packs for example in pack]

@@ -13,16 +13,19 @@ import torch
 from torch.utils.data import Dataset
 from transformers import TrainingArguments
 
-from ..modeling.configuration_korean import CLASSES, SLOTS, KoreanPronounConfig
+from ..embeddings.vectors import Vectors
+from ..modeling.collating import collate_sentences
+from ..modeling.configuration_korean import KoreanPronounConfig
 from ..modeling.document import DataWarning, Document, InputError, Zero
 from ..modeling.grammar_ko import overt_pronouns
 from ..modeling.modeling_korean import KoreanPronounModel
-from ..modeling.processing_korean import Sentence, collate_sentences, split_sentences
-from ..modeling.tokenization_korean import MorphemeTokenizer, unknown_unit
-from ..vectors import Vectors
-from .augmentation import rewrite
+from ..modeling.morphemes import unknown_unit
+from ..modeling.processing_korean import Sentence, split_sentences
+from ..modeling.settings import CLASSES, SLOTS
+from ..modeling.tokenization_korean import MorphemeTokenizer
 from .parts import make_dataset
 from .recipe import Augmentation, Recipe, check_keys, expand
+from .splicing import rewrite
 
 TRAINING_DEFAULTS = {
     "per_device_train_batch_size": 64,

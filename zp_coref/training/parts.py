@@ -8,10 +8,11 @@ from typing import Any
 from transformers import EvalPrediction
 
 from ..metrics.scoring import score
+from ..modeling.collating import collate_sentences
 from ..modeling.decoding import decode_batch
 from ..modeling.document import Document, InputError, as_document
 from ..modeling.modeling_joint import JointCorefModel
-from ..modeling.processing_korean import collate_sentences, decode_document, split_sentences
+from ..modeling.processing_korean import decode_document, split_sentences
 from .dataset import encode_for_training
 
 

@@ -11,6 +11,7 @@ from transformers import TrainerCallback
 
 _SHOWN = (
     "overall_f1",
+    "restoration_f1",
     "conll_f1",
     "zp_detection_f1",
     "zp_resolution_f1",

@@ -98,6 +98,7 @@ class Recipe(Section):
     augmentation: Augmentation = Augmentation()
     head_learning_rate: float = Field(default=5e-4, gt=0)
     training: dict[str, Any] = {}
+    target_precision: float = Field(default=0.85, gt=0, le=1)
     prediction: dict[str, Any] = {}
     card: dict[str, Any] = {}
 

@@ -10,16 +10,18 @@ from typing import Any
 import torch
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
+from ..checkpoints.compact import read_compact
+from ..checkpoints.hub import load_model, quietly
+from ..checkpoints.locating import UPDATE_FILE, complete, explaining_hub_errors, locate
 from ..datasets_scripts.formats import read_documents
 from ..datasets_scripts.source import ReadOptions
-from ..hub import explaining_hub_errors, quietly
-from ..loading import load_model
 from ..metrics.scoring import score
 from ..modeling.document import Document, InputError
 from ..modeling.modeling_joint import JointCorefModel
+from ..modeling.settings import DECODING_SETTINGS
 from ..resolver import Resolver
 from . import joint, korean
-from .calibrating import calibrate
+from .calibrating import as_users_give, calibrate
 from .distillation import Teacher
 from .parts import ComputeMetrics
 from .progress import ReportProgress
@@ -27,10 +29,7 @@ from .recipe import Recipe, check_keys, expand
 from .trainer import TwoRateTrainer
 
 # Settings that change no trained weight's shape or meaning: after training, and with `start_from`.
-_FOR_PREDICTION = {
-    "segment_length", "top_unit_ratio", "min_units", "max_antecedents", "antecedent_window",
-    "far_antecedents", "decoding", "zero_threshold", "keep_linked_zeros", "drop_threshold",
-}  # fmt: skip
+_FOR_PREDICTION = DECODING_SETTINGS | {"max_antecedents", "far_antecedents"}
 _ADJUSTABLE = _FOR_PREDICTION | {
     "frozen_layers", "low_rank", "detection_weight", "pronoun_weight", "keep_gold_units",
     "position_weight", "mention_pronouns",
@@ -60,21 +59,25 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     model = model or family.build_model(recipe, training)
     model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
     _check_prediction(recipe.prediction, model.config)
+    # A model that learns to do without genre and speakers is chosen without them too.
+    shown = as_users_give(validation) if is_joint and recipe.augmentation.drop_genre else validation
     trainer = TwoRateTrainer(
         recipe.head_learning_rate,
         imitation=teacher.imitation(model, args.device) if teacher else None,
         model=model,
         args=args,
-        compute_metrics=ComputeMetrics(model, validation) if validation else None,
+        compute_metrics=ComputeMetrics(model, shown) if shown else None,
         callbacks=[ReportProgress()],
-        **family.trainer_inputs(model, recipe, training, validation, args),
+        **family.trainer_inputs(model, recipe, training, shown, args),
     )
     for stock in (PrinterCallback, ProgressCallback):  # they write to standard output
         trainer.remove_callback(stock)
     with quietly():
         trainer.train(resume_from_checkpoint=checkpoint)
         model.config.update(recipe.prediction)
-        scores = _finish(model.eval(), fitting or validation, validation) if validation else {}
+        if validation:
+            calibrate(model.eval(), fitting or validation, validation, recipe.target_precision)
+        scores = _final_scores(model, validation) if validation else {}
         trainer.save_model(str(output))
     if trainer.is_world_process_zero():
         (output / "training_args.bin").unlink(missing_ok=True)  # a pickle, and not the model's
@@ -103,7 +106,9 @@ def _read(recipe: Recipe, paths: list[str]) -> list[Document]:
 
 def _continued(name: str, recipe: Recipe) -> Any:
     """Low-rank updates of the shape that the recipe asks for go on learning. Others are merged."""
-    model = load_model(name, keep_updates="low_rank" in recipe.model)
+    folder = locate(name)
+    is_apart = "low_rank" in recipe.model and (folder / UPDATE_FILE).exists()
+    model: Any = read_compact(folder).eval() if is_apart else load_model(complete(folder))
     check_keys("model", recipe.model, model.config)
     if fixed := sorted(set(recipe.model) - _ADJUSTABLE) + ["encoder"] * bool(recipe.encoder):
         raise InputError(
@@ -163,11 +168,12 @@ def _arguments(
         raise InputError(f"The recipe's training section: {str(error).splitlines()[0]}") from error
 
 
-def _finish(model: Any, fitting: list[Document], validation: list[Document]) -> dict[str, float]:
-    calibrate(model, fitting, validation)
+def _final_scores(model: Any, validation: list[Document]) -> dict[str, float]:
     plain = [replace(document, id=None, genre=None) for document in validation]
     scores = score(plain, list(Resolver(model).pipe(plain)))
-    shown = ["conll_f1", "zp_detection_f1", "zp_resolution_f1"]
+    shown = (
+        "restoration_precision restoration_recall conll_f1 zp_detection_f1 zp_resolution_f1".split()
+    )
     if not isinstance(model, JointCorefModel):
         shown = ["zp_type_f1", "zp_person_f1"]
     model.config.card["scores"] = {

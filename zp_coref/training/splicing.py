@@ -6,31 +6,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..modeling.document import Document, Mention, Turn
+from ..modeling.edits import Edit, Restored
 
 
 def rewrite(document: Document, edits: dict[tuple[int, int], str]) -> Document:
     """Replace disjoint stretches of the text, and move every offset along."""
-    pieces = list(document.text)
-    for (start, end), new in edits.items():
-        pieces[start:end] = [new] + [""] * (end - start - 1)
-    moved = [0]
-    for piece in pieces:
-        moved.append(moved[-1] + len(piece))
+    changed = Restored(document.text, [Edit(*span, new) for span, new in sorted(edits.items())])
+    moved = changed.from_source
 
     def move(mention: Mention) -> Mention:
-        return (moved[mention[0]], moved[mention[1]], *mention[2:])
+        return (moved(mention[0]), moved(mention[1]), *mention[2:])
 
     scope = document.labelled
     return replace(
         document,
-        text="".join(pieces),
-        turns=[Turn(moved[t.start], moved[t.end], t.speaker) for t in document.turns],
+        text=changed.text,
+        turns=[Turn(moved(t.start), moved(t.end), t.speaker) for t in document.turns],
         clusters=[[move(mention) for mention in cluster] for cluster in document.clusters],
         zeros=[
-            replace(z, offset=moved[z.offset], antecedent=z.antecedent and move(z.antecedent))
+            replace(z, offset=moved(z.offset), antecedent=z.antecedent and move(z.antecedent))
             for z in document.zeros
         ],
-        labelled=replace(scope, start=moved[scope.start], end=scope.end and moved[scope.end]),
+        labelled=replace(scope, start=moved(scope.start), end=scope.end and moved(scope.end)),
     )
 
 

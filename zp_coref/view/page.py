@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..modeling.document import Document, as_document
-from ..modeling.restoring import check_options, restore
-from ..modeling.text import guess_language
+from ..modeling.languages import find_language
+from ..modeling.restoring import RestoreOptions, restore
 from .layout import panels, with_gold
 
 _GRID = [step / 20 for step in range(21)]
@@ -34,7 +34,7 @@ def to_html(
     whole_page: bool = True,
 ) -> str:
     """Draw a document or several, each beside its gold document if those are given too."""
-    check_options(style=style, min_score=min_score)
+    RestoreOptions(style=style, min_score=min_score)
     pairs = with_gold(_listed(documents), None if gold is None else _listed(gold))
     views = [_view(document, reference, style, min_score) for document, reference in pairs]
     template = _environment().get_template("page.html" if whole_page else "documents.html")
@@ -58,7 +58,7 @@ def _view(
     document: Document, gold: Document | None, style: str, min_score: float | None
 ) -> dict[str, Any]:
     threshold = getattr(document, "min_score", 0.0) if min_score is None else min_score
-    language = getattr(document, "language", None) or guess_language(document.text)
+    language = getattr(document, "language", None) or find_language(None, document.text).code
     has_scores = any(zero.score is not None for zero in document.zeros)
     stops = sorted({*_GRID, threshold}) if has_scores else [threshold]
     return {

@@ -1,0 +1,101 @@
+"""Chooses which gaps are zeros, and what each unit links to."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .processing_joint import Example, Feature
+from .settings import JointSettings
+
+
+class Scores(NamedTuple):
+    """What a back end says of one document's kept units, in text order."""
+
+    units: NDArray[np.int64]  # [n_units, 3]: first position, width, slot
+    unit_scores: NDArray[np.float32]  # [n_units]
+    candidates: NDArray[np.int64]  # [n_units, max_antecedents], -1 for none
+    link_scores: NDArray[np.float32]  # [n_units, 1 + max_antecedents], the dummy first
+    role_logits: NDArray[np.float32]  # [n_units, n_roles]
+    form_logits: NDArray[np.float32]  # [n_units, n_forms]
+
+
+def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    shares: NDArray[np.float32] = np.exp(logits - logits.max(-1, keepdims=True))
+    return shares / shares.sum(-1, keepdims=True)
+
+
+class Links:
+    """A forest over one document's units. Every list has an entry for each unit."""
+
+    def __init__(self, example: Example, scores: Scores, settings: JointSettings) -> None:
+        self.candidates = scores.candidates
+        self.is_gap = scores.units[:, 1] == 0
+        self.unit_shares = (1 + np.tanh(scores.unit_scores / 2)) / 2
+        self.link_shares = softmax(scores.link_scores)[:, 1:]  # Eq. 1
+        self._scores = scores.link_scores[:, 1:].copy()
+        self._scores[_far_pronouns(example, scores, settings)] = -np.inf
+
+        self.is_zero = self.is_gap & (self.unit_shares > settings.zero_threshold)
+        if settings.keep_linked_zeros:
+            self.is_zero |= self.is_gap & (self._best_links(~self.is_gap) >= 0)
+        targets = ~self.is_gap | (self.is_zero & (settings.decoding != "not_to_zp"))
+        is_anaphor = self.is_zero | (~self.is_gap & (settings.task != "zeros"))
+        self.parents: list[int] = np.where(is_anaphor, self._best_links(targets), -1).tolist()
+        is_open = is_anaphor & (self.link_shares.sum(1) > 0.5) & (settings.decoding == "to_entity")
+
+        self.entities = list(range(len(self.parents)))  # the first ancestor
+        self.antecedents = [-1] * len(self.parents)  # the first overt span along the links
+        for unit in range(len(self.parents)):
+            if is_open[unit]:
+                self.parents[unit] = self._link_to_best_entity(unit, targets)
+            if (parent := self.parents[unit]) >= 0:
+                self.entities[unit] = self.entities[parent]
+                self.antecedents[unit] = self.antecedents[parent] if self.is_gap[parent] else parent
+
+    def by_entity(self, unit: int) -> dict[int, float]:
+        """The probability that a unit links to each earlier entity."""
+        shares: defaultdict[int, float] = defaultdict(float)
+        for candidate, share in self.options(unit):
+            shares[self.entities[candidate]] += share
+        return shares
+
+    def options(self, unit: int) -> list[tuple[int, float]]:
+        """Each candidate, and the probability of a link to it."""
+        pairs = zip(self.candidates[unit].tolist(), self.link_shares[unit].tolist(), strict=True)
+        return [(candidate, share) for candidate, share in pairs if candidate >= 0]
+
+    def _best_links(self, targets: NDArray[np.bool_]) -> NDArray[np.int64]:
+        scores = np.where(targets[self.candidates], self._scores, -np.inf)
+        rows, best = np.arange(len(scores)), scores.argmax(1)
+        return np.where(scores[rows, best] > 0, self.candidates[rows, best], -1)
+
+    def _link_to_best_entity(self, unit: int, targets: NDArray[np.bool_]) -> int:
+        """Training rewards the sum over an entity's mentions, so no single link need stand out."""
+        row = self.candidates[unit]
+        is_allowed = (row >= 0) & targets[row] & (self._scores[unit] > -np.inf)
+        shares = self.link_shares[unit] * is_allowed
+        entities = np.array([self.entities[candidate] for candidate in row])
+        totals = (entities[:, None] == entities) @ shares
+        if totals.max() <= 1 - self.link_shares[unit].sum():  # the dummy's share
+            return -1
+        return int(row[(shares * (entities == entities[totals.argmax()])).argmax()])
+
+
+def _far_pronouns(example: Example, scores: Scores, settings: JointSettings) -> NDArray[np.bool_]:
+    """Beyond the window only wording links spans, and two of "he" far apart say nothing."""
+    units, candidates, persons = scores.units.tolist(), scores.candidates, settings.persons
+    distances = np.arange(len(units))[:, None] - candidates
+    is_far = (candidates >= 0) & (distances > (settings.antecedent_window or len(units)))
+    speakers = example.features[:, Feature.SPEAKER]
+    for unit, column in np.argwhere(is_far).tolist():
+        (start, width, _), other = units[unit], units[candidates[unit, column]]
+        words = example.document.text[slice(*example.span_offsets(start, width))]
+        is_own_word = persons.get(words, "")[:1] in ("1", "2") and (
+            0 < speakers[start] == speakers[other[0]]
+        )
+        is_far[unit, column] = (len(words) == 1 or words in persons) and not is_own_word
+    return is_far

@@ -1,0 +1,1 @@
+"""The Korean paper's morpheme vectors."""

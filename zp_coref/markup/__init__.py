@@ -1,0 +1,1 @@
+"""Files in which only part of the text is prose."""
