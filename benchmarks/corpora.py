@@ -17,14 +17,15 @@ def as_a_user_has_them(documents: list[Document]) -> list[Document]:
 
 
 def unseen_documents(characters: int) -> list[Document]:
-    """The part of zh-raw that zh-fast held out, less what shares a passage with zh-coref."""
+    """The part of zh-raw that zh-fast held out, less what shares a passage with labelled text."""
     distillation = read_recipe("zh-fast").distillation
     assert distillation is not None
     labelled = read("zh-coref/train.jsonl") + read("zh-coref/validation.jsonl")
+    labelled += read("zh-wide/train.jsonl") + read("zh-wide/validation.jsonl")
     seen = {passage for document in labelled for passage in _passages(document.text)}
     unseen = [
         document
-        for document in read("zh-raw")
+        for document in read("zh-raw/texts.jsonl.gz")
         if is_held_out(document.text, distillation.hold_out)
         and seen.isdisjoint(_passages(document.text))
     ]

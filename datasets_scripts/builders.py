@@ -28,7 +28,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         self._corpus, self._options = CORPORA[self.corpus_name], ReadOptions(**options)
         self._splits = self._corpus.splits(data_dir)
         super().__init__(
-            cache_dir=cache_dir, dataset_name=f"zp_coref_{self.corpus_name.replace('-', '_')}", hash=self._digest()
+            cache_dir=cache_dir,
+            dataset_name=f"zp_coref_{self.corpus_name.replace('-', '_')}",
+            hash=self._digest(),
         )
 
     def _digest(self) -> str:

@@ -109,7 +109,10 @@ def output_format(path: str | Path | None, format: str | None = None) -> str:
 def write_documents(
     documents: Iterable[Document], path: str | Path | None = None, format: str | None = None
 ) -> None:
-    """Write all or nothing, by default in the format that the file's name implies."""
+    """Write all or nothing, by default in the format that the file's name implies.
+
+    Without a path, it writes to standard output. What the format cannot hold gives a `DataWarning`.
+    """
     format = output_format(path, format)
     if format == "parquet" and path is not None:
         with atomic_folder(path) as folder:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import re
 import sys
 import warnings
@@ -14,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import read_bom
 from xopen import xopen
 
 from ..modeling.document import DataWarning, Document, InputError
@@ -22,6 +22,7 @@ from ..modeling.document import DataWarning, Document, InputError
 STANDARD_INPUT = "-"
 MAX_RECORD_CHARACTERS = 200_000_000
 
+_BY_MARK = ("utf-8-sig", "utf-16", "utf-32")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 Line = tuple[int, str]
@@ -162,7 +163,8 @@ class Source:
             nameless = file if self.path is None else open(file.fileno(), "rb", closefd=False)  # noqa: SIM115
             binary: Any = xopen(nameless, "rb", threads=0)
             binary = binary if hasattr(binary, "peek") else io.BufferedReader(binary)
-            encoding = read_bom(binary.peek(4))[0] or self.options.encoding or "utf-8"
+            marked = json.detect_encoding(binary.peek(4)[:4])
+            encoding = marked if marked in _BY_MARK else self.options.encoding or "utf-8"
             stream = io.TextIOWrapper(binary, encoding, errors="surrogateescape", newline="")
             try:
                 yield stream

@@ -47,6 +47,8 @@ def slot_of(mention: Mention) -> int:
 
 @dataclass(frozen=True)
 class Turn:
+    """`text[start:end]` is said by `speaker`. An empty name is an unknown speaker."""
+
     start: int
     end: int
     speaker: str
@@ -76,7 +78,10 @@ class Head:
 
 @dataclass(frozen=True)
 class Zero:
-    """A dropped pronoun.
+    """A dropped pronoun, to be written before `text[offset]`.
+
+    `form` is the pronoun that fits, `antecedent` the (start, end) of the mention that it is linked
+    to, and `score` its chance of being right as a whole.
 
     `unresolved` stands for `"antecedent": null`. A zero with neither that nor an antecedent
     leaves the question to its cluster, as gold data does.
@@ -115,7 +120,18 @@ class Zero:
 
 @dataclass
 class Document:
-    """A text with its entities and zeros. Offsets index `text`, end exclusive."""
+    """A text with its entities and zeros. Offsets index `text`, end exclusive.
+
+    Attributes:
+        turns: who speaks where.
+        clusters: each entity's mentions as (start, end), in order. A zero is (p, p).
+        zeros: every dropped pronoun, linked or not.
+        labelled: for gold data, which labels are complete.
+        extra: the record's other fields, which are kept as they are.
+
+    >>> Document.from_dict({"text": "小王来了，又走了。", "clusters": [[[0, 2], [5, 5]]]}).antecedents()
+    {(5, 5): (0, 2)}
+    """
 
     text: str
     id: str | int | None = None
@@ -159,6 +175,7 @@ class Document:
         return cls.from_dict({"text": "\n".join(utterances), "turns": turns}, "dialogue")
 
     def to_dict(self) -> dict[str, Any]:
+        """The record, ready for JSON."""
         record: dict[str, Any] = {} if self.id is None else {"id": self.id}
         record["text"] = self.text
         if self.genre is not None:

@@ -1,7 +1,8 @@
 """Token and gap vectors from the encoder's output: Eq. 6 and 7, and the rest of Table 4.
 
 Each encoder takes `hidden` [n_segments, length, hidden] and its mask, and returns tokens and
-gaps, both [n_segments, n_positions, dim]. Gap i lies before token i. An ONNX graph is given no padding.
+gaps, both [n_segments, n_positions, dim]. Gap i lies before token i.
+An ONNX graph is given no padding.
 """
 
 from __future__ import annotations

@@ -21,7 +21,14 @@ class ResolvedDocument(Document):
     has_antecedents: bool = field(default=True, repr=False, compare=False)
 
     def restore(self, *, min_score: float | None = None, **options: Any) -> Restored:
-        """Takes the options of `restore`."""
+        """Write the zeros into the text. `min_score` is the model's own by default.
+
+        Also takes `style` ("natural", "names" or "sparse"), `pronouns`, `roles`, `skip_persons` and
+        `brackets`, which `RestoreOptions` describes.
+
+        >>> nlp("小王来了，又走了。").restore(brackets=True).text
+        '小王来了，[小王]又走了。'
+        """
         threshold = self.min_score if min_score is None else min_score
         return restore(self, min_score=threshold, **{"language": self.language, **options})
 

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -162,6 +163,10 @@ def cli(capsysbinary, monkeypatch):
         return Result(stop.value.code, out.decode(), err.decode())
 
     return run
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 def run_python(*arguments, cwd=ROOT, python=sys.executable, **environment):

@@ -6,7 +6,15 @@ from hypothesis import strategies as st
 
 from zp_coref import Document
 
-_PERSONS = {"我": "1sg", "你": "2sg", "他": "3sg_m", "她": "3sg_f", "它": "3sg_n", "他们": "3pl"}
+_PERSONS = {
+    "我": "1sg",
+    "你": "2sg",
+    "他": "3sg_m",
+    "她": "3sg_f",
+    "它": "3sg_n",
+    "他们": "3pl",
+    "她们": "3pl",
+}
 _ROLES = {"=": "subject", ">": "object", "~": "possessor"}
 
 

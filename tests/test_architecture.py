@@ -1,19 +1,32 @@
 import ast
 import sys
+from fnmatch import fnmatch
+from inspect import signature
 
 import pytest
 
 from tests.conftest import ROOT, run_python
 
-# What each folder may import from the rest of the project. All of these are free of torch.
-ALLOWED = {
-    "modeling": set(),
-    "metrics": {"modeling.document"},
-    "datasets_scripts": {
-        f"modeling.{name}"
-        for name in ("document", "text", "morphemes", "grammar_ko", "language_ko")
-    },
-}
+# The files of modeling/, and the libraries that each layer adds. Any other file is the network's.
+LAYERS = [
+    ("document edits settings", ""),
+    ("text morphemes language* grammar_* names_*", "regex kiwipiepy"),
+    (
+        "backend batching calibration chunking decoding evidence links participants predicting "
+        "processing_* pruning resolved restoring tokenization_joint units",
+        "numpy tokenizers",
+    ),
+    ("*", "torch transformers safetensors yaml"),
+]
+FOLDERS = ("modeling", "metrics", "datasets_scripts")
+
+
+def layer(module):
+    return next(
+        number
+        for number, (patterns, _) in enumerate(LAYERS)
+        if any(fnmatch(module, pattern) for pattern in patterns.split())
+    )
 
 
 def imports(path):
@@ -24,18 +37,48 @@ def imports(path):
             yield from ((0, alias.name) for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", ALLOWED)
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_imports_point_one_way(folder):
     for path in (ROOT / folder).glob("*.py"):
         for level, module in imports(path):
-            assert level < 2 or module in ALLOWED[folder], path
-            assert level or module.partition(".")[0] not in (*ALLOWED, "zp_coref"), path
+            package, _, name = module.partition(".")
+            if level == 2:
+                assert folder != package == "modeling", path
+                assert layer(name) < len(LAYERS) - 1, path
+            assert level or package not in (
+                *FOLDERS,
+                "zp_coref",
+                *["torch"] * (folder != "modeling"),
+            ), path
 
 
-def test_the_record_needs_only_the_standard_library():
-    assert {
-        module.partition(".")[0] for _, module in imports(ROOT / "modeling/document.py")
-    } <= sys.stdlib_module_names
+def test_each_layer_imports_only_from_itself_and_those_before_it():
+    for path in (ROOT / "modeling").glob("*.py"):
+        own = layer(path.stem)
+        libraries = {name for _, names in LAYERS[: own + 1] for name in names.split()}
+        for level, module in imports(path):
+            if level:
+                assert layer(module) <= own, (path, module)
+            else:
+                assert module.partition(".")[0] in libraries | sys.stdlib_module_names, (
+                    path,
+                    module,
+                )
+
+
+def test_the_private_hooks_that_we_use_still_exist():
+    """No public way does their jobs. setup.py bounds both libraries' versions."""
+    from evaluate.loading import init_dynamic_modules
+    from transformers import Pipeline, PreTrainedModel, Trainer
+
+    assert "working_dir" in signature(PreTrainedModel._upload_modified_files).parameters
+    assert list(signature(Trainer._get_eval_sampler).parameters) == ["self", "eval_dataset"]
+    assert hasattr(PreTrainedModel, "_auto_class")
+    for part in ("tokenizer", "processor", "image_processor", "feature_extractor"):
+        assert hasattr(Pipeline, f"_load_{part}")
+    assert all(
+        p.default is not p.empty for p in signature(init_dynamic_modules).parameters.values()
+    )
 
 
 def test_help_score_and_convert_import_nothing_heavy(gold_files):

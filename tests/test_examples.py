@@ -1,5 +1,6 @@
 """Runs every example, and every snippet of the README, the usage page and the quick starts."""
 
+import ast
 import io
 import json
 import re
@@ -10,17 +11,15 @@ import sys
 
 import pytest
 from accelerate.commands.config.config_args import load_config_from_file
+from safetensors.torch import load_file
 
-from tests.conftest import ROOT, TINY_HEAD, run_python
+from tests.conftest import ROOT, TINY_HEAD, blocks, run_python
 from tests.samples import CHINESE
-from zp_coref import load, read_documents, write_documents
+from zp_coref import load, read_documents, score, write_documents
 from zp_coref.modeling.document import as_document
 
 EXAMPLES = ROOT / "examples"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+TRAINING = [("fine_tune", "zh-fast", "zh"), ("fine_tune", "ko", "ko"), ("from_encoder", None, "zh")]
 
 
 @pytest.fixture
@@ -33,9 +32,15 @@ def example(monkeypatch, capsys):
     return run
 
 
-def test_every_example_has_a_test():
-    tests = (ROOT / "tests/test_examples.py").read_text("utf-8")
-    assert [path.name for path in EXAMPLES.glob("*.py") if f'"{path.stem}"' not in tests] == []
+def test_every_example_is_run_by_a_test_and_listed_in_the_manual():
+    tree = ast.parse((ROOT / "tests/test_examples.py").read_text("utf-8"))
+    calls = (
+        n for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func) == "example"
+    )
+    run = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    listed = re.findall(r"`(\w+)\.py`", (ROOT / "docs/usage.md").read_text("utf-8"))
+    scripts = {path.stem for path in EXAMPLES.glob("*.py")}
+    assert scripts == run | {script for script, *_ in TRAINING} == set(listed)
 
 
 def test_subtitles_gain_a_name_and_keep_everything_else(example, tmp_path):
@@ -67,7 +72,7 @@ def test_a_dataset_gains_a_column(example, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "小王来了，又走了。", "n": 7}\n', "utf-8")
     example("map_dataset", "zh", tmp_path / "in.jsonl", tmp_path / "out.jsonl")
     assert json.loads((tmp_path / "out.jsonl").read_text("utf-8")) == {
-        "text": "小王来了，又走了。", "n": 7, "restored": "小王来了，他又走了。",
+        "text": "小王来了，又走了。", "n": 7, "restored": "小王来了，小王又走了。",
     }  # fmt: skip
 
 
@@ -107,19 +112,23 @@ print(*client.predict("<b>小王来了，又走了。", "zh", "names", api_name=
     assert "transformers" in (tmp_path / "requirements.txt").read_text()
 
 
-@pytest.mark.parametrize(
-    ("script", "model", "language"),
-    [("fine_tune", "zh", "zh"), ("fine_tune", "ko", "ko"), ("from_encoder", None, "zh")],
-)
+@pytest.mark.parametrize(("script", "model", "language"), TRAINING)
 def test_training_examples(script, model, language, example, gold_files, tiny_encoder, tmp_path):
     gold = gold_files[language]
     out = example(script, model or tiny_encoder, gold, gold, tmp_path)
-    assert 0 <= float(out.split("Validation F1:")[1]) <= 1
-    tuned = load(tmp_path).model
+    tuned, documents = load(tmp_path).model, list(read_documents(gold))
+    scores = score(documents, [decoded.document for decoded in tuned.decode(documents)])
+    goals = ("conll_f1", "zp_resolution_f1") if language == "zh" else ("zp_type_f1", "zp_person_f1")
+    assert float(out.split("Validation F1:")[1]) == pytest.approx(sum(map(scores.get, goals)) / 2)
     assert tuned.config.language == language
     if model:
+        assert scores[goals[0]] > 0.5
         before = load(model).model.state_dict()
-        assert any(not weight.equal(before[name]) for name, weight in tuned.state_dict().items())
+    else:
+        before = {
+            f"encoder.{n}": w for n, w in load_file(f"{tiny_encoder}/model.safetensors").items()
+        }
+    assert any(not w.equal(before[n]) for n, w in tuned.state_dict().items() if n in before)
 
 
 @pytest.mark.parametrize(("name", "machines"), [("several_gpus", 1), ("several_machines", 2)])

@@ -72,7 +72,11 @@ class Resolver:
         return restore_subtitles(self, text, **options)
 
     def pipe(self, texts: Iterable[Any]) -> Iterator[ResolvedDocument]:
-        """Resolve texts or records lazily and in batches: one result for each, in order."""
+        """Resolve texts or records lazily and in batches: one result for each, in order.
+
+        >>> [len(doc.zeros) for doc in nlp.pipe(["今天下雨。", {"text": "小王来了，又走了。"}])]
+        [0, 1]
+        """
         if isinstance(texts, str | dict):
             raise InputError("pipe() takes many texts or records. Put a single one in a list.")
         documents = (as_document(text, f"input {n}") for n, text in enumerate(texts, 1))

@@ -6,12 +6,13 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import datasets
 import pytest
+from huggingface_hub import DatasetCard
 
 from tests.datasets_scripts.files import FILES, write
 from zp_coref import InputError, load_corpus, read_documents
 from zp_coref.datasets_scripts.arrow import features
 from zp_coref.datasets_scripts.builders import BUILDERS
-from zp_coref.datasets_scripts.corpora import CORPORA
+from zp_coref.datasets_scripts.corpora import CORPORA, INVENTED, NAMED
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
 
@@ -49,7 +50,7 @@ def load(tmp_path, monkeypatch):
 
 
 def test_every_corpus_has_a_builder_and_a_test():
-    assert BUILDERS.keys() == CORPORA.keys() == LAYOUTS.keys()
+    assert BUILDERS.keys() == CORPORA.keys() == LAYOUTS.keys() | set(NAMED)
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -66,6 +67,45 @@ def test_a_corpus_loads_as_typed_splits(load, tmp_path, name):
         assert list(rows["text"]) == [
             d.text for d in read_documents(f"{name}:{split}:{tmp_path / 'corpus'}")
         ]
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in INVENTED.iterdir()))
+def test_an_invented_corpus_comes_with_the_package_and_its_card_is_true(
+    cli, tmp_path, monkeypatch, name
+):
+    monkeypatch.setenv("ZP_COREF_DATA", str(tmp_path / "absent"))
+    assert cli("corpus", "export", name, tmp_path / "out").code == 0
+    card = (INVENTED / name / "README.md").read_text("utf-8")
+    assert card == (tmp_path / "out/README.md").read_text("utf-8")
+    assert "model-written" in card
+    assert f"| validation | {len(list(read_documents(f'{name}:validation')))} |" in card
+
+
+def test_a_named_corpus_is_exported_with_the_licences_of_its_own_sources(
+    cli, load, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ZP_COREF_DATA", str(tmp_path))
+    for split, source in (("train", "pdis"), ("test", "udhk")):
+        write(
+            tmp_path / "zh-wide", f"{split}.jsonl", f'{{"text": "{split}", "source": "{source}"}}'
+        )
+    assert cli("corpus", "export", "zh-wide", tmp_path / "out").code == 0
+    rows = datasets.load_dataset(str(tmp_path / "out"), cache_dir=str(tmp_path / "cache"))
+    assert rows["test"].to_list() == load("zh-wide")["test"].to_list()
+    assert {split: list(rows[split]["text"]) for split in rows} == {
+        "train": ["train"],
+        "test": ["test"],
+    }
+    card = DatasetCard.load(tmp_path / "out/README.md")
+    assert (card.data.license, "CC0" in card.text, "Unlicense" in card.text) == (
+        "cc-by-sa-4.0",
+        True,
+        False,
+    )
+
+    write(tmp_path / "zh-wide", "train.jsonl", '{"text": "a", "source": "elsewhere"}')
+    assert "licence is not recorded" in cli("corpus", "export", "zh-wide", tmp_path / "other").err
+    assert not (tmp_path / "other").exists()
 
 
 def test_official_id_lists_decide_the_ontonotes_split(load, tmp_path):

@@ -34,7 +34,9 @@ def measures(scores, name):
 @given(st.lists(labelled(), min_size=1, max_size=3), all_settings)
 def test_a_key_scores_one_against_itself(documents, settings):
     for name, counts in tally(documents, documents, settings).totals().items():
-        assert list(counts) == pytest.approx([counts.gold] * 4), name
+        # Not every zero gets written: some are redundant, and some have no name or pronoun.
+        wanted = [counts.predicted, counts.gold] if name == "restoration" else [counts.gold] * 2
+        assert list(counts) == pytest.approx([*wanted, wanted[0], wanted[0]]), name
 
 
 @given(corpora, all_settings)
@@ -44,8 +46,8 @@ def test_swapping_sides_swaps_precision_and_recall(corpus, settings):
         tally(first, second, settings).totals(),
         tally(second, first, settings).totals(),
     )
-    # These two ask whether an answer is among the gold ones, which has a direction.
-    for name in forward.keys() - {"zp_resolution", "corefud_zero"}:
+    # These ask whether an answer is among the gold ones, which has a direction.
+    for name in forward.keys() - {"zp_resolution", "corefud_zero", "restoration"}:
         assert list(forward[name]) == pytest.approx([*backward[name][2:], *backward[name][:2]]), (
             name
         )
@@ -90,6 +92,73 @@ def test_the_sparse_assignment_is_optimal(monkeypatch, largest_dense, seed):
     assert sum(table[pair] for pair in chosen) == pytest.approx(
         table[linear_sum_assignment(table, True)].sum()
     )
+
+
+@pytest.mark.parametrize(
+    ("metric", "precision", "recall"),
+    [
+        ("mention", 5 / 6, 5 / 6),
+        ("muc", 2 / 4, 2 / 4),
+        ("bcub", (4 / 2 + (4 + 1) / 4) / 6, ((4 + 1) / 4 + 4 / 2) / 6),
+        ("ceafm", 4 / 6, 4 / 6),
+        ("ceafe", (4 / 6 + 4 / 6) / 2, (4 / 6 + 4 / 6) / 2),
+        ("lea", (2 + 4 / 6) / 6, (4 / 6 + 2) / 6),
+    ],
+)
+def test_chain_scores_by_hand(metric, precision, recall):
+    """abcd ef against ab cefg."""
+    gold, predicted = (
+        marked("{1 a}{1 b}{1 c}{1 d}{2 e}{2 f}g"),
+        marked("{1 a}{1 b}{2 c}d{2 e}{2 f}{2 g}"),
+    )
+    assert measures(score([gold], [predicted]), metric) == pytest.approx((precision, recall))
+
+
+@pytest.mark.parametrize(
+    ("metric", "precision", "recall"),
+    [
+        ("mention", 4 / 5, 1),
+        ("muc", 2 / 4, 1),
+        ("bcub", (4 + 4) / 5 / 5, 1),
+        ("ceafm", 2 / 5, 2 / 4),
+        ("ceafe", 4 / 7, 4 / 7 / 2),
+        ("lea", 2 / 10, 1),
+        ("blanc", (2 / 10 + 0) / 2, (1 + 0) / 2),
+    ],
+)
+def test_two_chains_fused_by_hand(metric, precision, recall):
+    gold, predicted = marked("{1 a}{1 b}{2 c}{2 d}e"), marked("{1 a}{1 b}{1 c}{1 d}{1 e}")
+    assert measures(score([gold], [predicted]), metric) == pytest.approx((precision, recall))
+
+
+def test_corefuds_zero_score_accepts_a_link_to_an_earlier_zero():
+    gold = marked("{1 王}{2 李}来，{1=他}走，{1=他}跑")
+    predicted = marked("{1 王}{2 李}来，{2=他}走，{2=他}跑")
+    scores = score([gold], [predicted], keep_zeros=True)
+    assert (scores["corefud_zero_recall"], scores["zp_resolution_recall"]) == (1 / 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("predicted", "precision", "recall"),
+    [
+        ("{1 小王}见{2 小李}。{1=他}走了。{3=我}没去。", 1, 1),
+        ("{1 小王}见{2 小李}。{2=他}走了。{3=我}没去。", 1 / 2, 1 / 2),  # another name
+        ("{1 小王}见{2 小李}。{1=他}走了。{3=你}没去。", 1 / 2, 1 / 2),  # another person
+        ("{1 小王}见{2 小李}。{1=他}走了。{1=他}没去。", 1 / 2, 1 / 2),  # a name for "I"
+        ("{1 小王}见{2 小李}。走{1>他}了。{3=我}没去。", 1 / 2, 1 / 2),  # another place
+        ("{1 小王}见{2 小李}。{4=他}走了。{3=我}没去。", 1, 1 / 2),  # found, and not written
+    ],
+)
+def test_restoration_judges_what_is_written(predicted, precision, recall):
+    gold = marked("{1 小王}见{2 小李}。{1=他}走了。{3=我}没去。")
+    assert measures(score([gold], [marked(predicted)]), "restoration") == (precision, recall)
+
+
+def test_a_right_antecedent_in_a_fused_chain_restores_the_wrong_name():
+    gold = marked("{1 小王}来了。{2 小李}到了，{2 他}笑了。{2=他}走了。")
+    predicted = marked("{1 小王}来了。小李到了，{1 他}笑了。{1=他}走了。")
+    scores = score([gold], [predicted])
+    assert (scores["zp_resolution_f1"], scores["restoration_f1"]) == (1, 0)
 
 
 def test_zero_scores_by_hand():

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import torch
 
@@ -47,7 +49,22 @@ def test_an_antecedent_is_the_first_overt_span_along_the_links(make_joint):
         (5, (0, 2), "他", "subject"),
         (10, (0, 2), "他", "subject"),
     ]
-    assert zeros[1].score < 0.97  # its own link is certain, and the one before is not
+
+
+def test_a_doubtful_link_further_back_lowers_the_score(make_joint):
+    model, units = make_joint(), {(0, 2): 20.0, (5, 0): 20.0, (10, 0): 20.0}
+    doubtful, certain = (
+        decode(model, units, {(1, 0): first, (2, 1): 20.0}).zeros[1].score
+        for first in (math.log(0.64 / 0.36), 20.0)
+    )
+    assert (doubtful, certain) == pytest.approx((0.8, 1), abs=1e-3)
+
+
+def test_evidence_is_weighed_into_the_score(make_joint):
+    curve = {"calibration": {"linked": [0.0, 0.0]}, "evidence_weights": {"linked": {"rival": -1.0}}}
+    links = {(2, 0): 20 + math.log(3), (2, 1): 20.0}  # the rival has a quarter
+    (zero,) = decode(make_joint(**curve), UNITS, links).zeros
+    assert zero.score == pytest.approx(0.75, abs=1e-3)
 
 
 @pytest.mark.parametrize(("keep", "expected"), [(False, []), (True, [10])])

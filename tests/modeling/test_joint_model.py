@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 from transformers import BertConfig
@@ -12,7 +13,9 @@ from zp_coref.modeling.batching import IGNORE
 from zp_coref.modeling.configuration_joint import PRESETS, JointCorefConfig
 from zp_coref.modeling.document import Labelled, is_zero
 from zp_coref.modeling.gap_encoders import GAP_ENCODERS
+from zp_coref.modeling.modeling_joint import JointCorefModel
 from zp_coref.modeling.pair_features import PairFeatures
+from zp_coref.modeling.units import UnitTable, describe_units
 
 AS_IN_THE_PAPER = {
     "pair_features": ["distance", "speaker", "genre"], "pronoun_weight": 0.0, "far_antecedents": 0,
@@ -129,11 +132,11 @@ def test_a_namesake_from_before_the_window_is_a_candidate(make_joint):
 
 
 def test_the_match_feature_grades_shared_tokens(make_joint):
-    example = make_joint().processor.encode(Document("小王 小王老师 王 小张 好 小王 王老 小来了"))
+    model = make_joint()
+    example = model.processor.encode(Document("小王 小王老师 王 小张 好 小王 王老 小来了"))
     units = [(0, 2), (3, 4), (3, 2), (8, 1), (10, 2), (13, 1), (15, 2), (21, 0), (21, 3)]
-    pairs = PairFeatures(
-        torch.tensor([[*unit, 0] for unit in units]), torch.tensor(example.features), 5
-    )
+    table = describe_units(np.array([[*unit, 0] for unit in units]), example.features, model.config)
+    pairs = PairFeatures(UnitTable(*map(torch.tensor, table)))
     i, j = torch.arange(1, 9)[:, None], torch.tensor([[0], [1], [0], [0], [0], [0], [0], [0]])
     assert pairs.match(i, j).flatten().tolist() == [3, 6, 4, 2, 0, 5, 0, 1]
 
@@ -196,15 +199,16 @@ def test_mixed_precision_gives_a_close_loss_and_finite_gradients(make_joint):
     assert all(g.isfinite().all() for g in gradients(model, loss).values())
 
 
-def test_the_paper_preset_has_the_authors_sizes():
-    config = JointCorefConfig(encoder_config=BertConfig(), **PRESETS["paper"])
-    assert (config.span_size, config.scorer_size, config.gap_heads) == (3 * 768 + 20, 3000, 8)
-    assert (config.max_span_width, config.top_unit_ratio, config.max_antecedents, config.depth) == (
-        20,
-        0.5,
-        50,
-        2,
-    )
+def test_the_paper_preset_builds_the_authors_network():
+    with torch.device("meta"):
+        model = JointCorefModel(JointCorefConfig(encoder_config=BertConfig(), **PRESETS["paper"]))
+    shapes = {name: tuple(weight.shape) for name, weight in model.named_parameters()}
+    span = 3 * 768 + 20  # Eq. 4
+    assert shapes["unit_scorer.span_scorer.hidden.weight"] == (3000, 2 * span)  # Eq. 9
+    assert shapes["antecedent_scorer.fine.hidden.weight"] == (3000, 3 * span + 3 * 20)
+    assert shapes["antecedent_scorer.gate.weight"] == (span, 2 * span)
+    assert shapes["gap_encoder.layers.0.feed_forward.0.weight"] == (3072, 768)
+    assert model.gap_encoder.layers[0].n_heads == 8
 
 
 @pytest.mark.parametrize(

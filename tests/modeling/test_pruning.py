@@ -9,7 +9,7 @@ from zp_coref import Document
 from zp_coref.modeling.batching import IGNORE
 from zp_coref.modeling.processing_joint import Feature
 from zp_coref.modeling.pruning import prune
-from zp_coref.modeling.unit_scorer import possible_units
+from zp_coref.modeling.units import possible_units
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +28,10 @@ def test_pruning_keeps_what_taking_units_one_by_one_keeps(model, texts, ratio, s
     config.top_unit_ratio = ratio
     examples = [model.processor.encode(Document(text)) for text in texts]
     features = model.processor(examples)["position_features"]
-    features = features[features[..., Feature.TOKEN_ID] != IGNORE]
+    features = features[features[..., Feature.TOKEN_ID] != IGNORE].numpy()
     possible = possible_units(features, config)
     scores = (spread * torch.randn(possible.shape, generator=torch.manual_seed(seed))).round()
+    scores = scores.numpy()
 
     expected, first = [], 0
     for example in examples:

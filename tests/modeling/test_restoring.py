@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from tests.samples import korean, labelled, marked
 from zp_coref import Document, InputError, restore
 from zp_coref.modeling.grammar_ko import is_polite, pronoun_form
-from zp_coref.modeling.names_zh import short_name
+from zp_coref.modeling.names_zh import Kind, short_name
 
-STORY = marked("{1 小王}来了，{1=他}又走了。{1=他}没吃饭，{1=他}很饿。")
+STORY = marked("{1 小王}来了，{1=他}又走了。{1=他}没吃饭，{1=他}很饿。{1 他}累了。")
 
 
 @pytest.mark.parametrize(
     ("style", "expected"),
     [
-        ("natural", "小王来了，他又走了。小王没吃饭，他很饿。"),
-        ("names", "小王来了，小王又走了。小王没吃饭，小王很饿。"),
-        ("sparse", "小王来了，又走了。小王没吃饭，很饿。"),
+        ("natural", "小王来了，他又走了。小王没吃饭，他很饿。他累了。"),
+        ("names", "小王来了，小王又走了。小王没吃饭，小王很饿。他累了。"),
+        ("sparse", "小王来了，又走了。小王没吃饭，很饿。他累了。"),
     ],
 )
 def test_styles(style, expected):
@@ -29,11 +29,23 @@ def test_styles(style, expected):
     ("markup", "expected"),
     [
         ("{1 这位作家}很有名。{1 林小梅}住在台南。{1=她}爱猫。", "林小梅爱猫。"),
-        ("{1 一位老朋友}来了。{1=他}很高兴。", "他很高兴。"),
+        ("{1 一位老朋友}来了。{1=他}很高兴。", "来了。很高兴。"),
         ("{1 小王和小李}来了。{1=他们}很高兴。", "他们很高兴。"),
         ("{1 陳老師和學生們}來了，帶了書。{1=他们}很高興。", "他們很高興。"),
         ("{1 一个人}来了，{1 她}笑了。{1=他}走了。", "她走了。"),
-        ("{1 一个人}来了，{1=她}笑了，{1=她}坐下，{1=他}走了。", "她走了。"),
+        ("{1 一个人}来了，{1=她}笑了，{1=她}走了。", "来了，笑了，走了。"),
+        ("{1 一些人}来了，{1=她们}走了。", "他们走了。"),
+        (
+            "{1 赵敏}是创始人。{1=他}曾在德国工作，{1=他}去年回国。",
+            "赵敏曾在德国工作，赵敏去年回国。",
+        ),
+        ("{1 😀小王}去了北京。{1=他}见了朋友。", "。小王见了朋友。"),
+        ("{1 ★ 小王}去了北京。{1=他}见了朋友。", "。小王见了朋友。"),
+        ("{1 远航科技}去年交付新车12万辆，{1=它}同比增长四成。", "万辆，同比增长四成。"),
+        ("{1 本市}产值三百亿元，{1=它}比上年下降2%。", "元，比上年下降2%。"),
+        ("{1 总统顾问}来了。{1=他}没说话。", "总统顾问没说话。"),
+        ("{1 老虎}来了，{1 大黄}饿了，{1 王芳}叫了。{1=它}走了。", "王芳走了。"),
+        ("{1 赵海涛}是教师。{1 赵志强}是医生。{1=他}住在西安。", "赵志强住在西安。"),
         ("{1 一名男子}来了。{1=她}走了。", "他走了。"),
         ("{1 一位老太太}来了。{1=他}走了。", "她走了。"),
         ("{1 故宫}很大。{1~它}门票不贵。", "故宫的门票不贵。"),
@@ -59,6 +71,9 @@ def test_chinese_wording(markup, expected, style):
         ("美国总统拜登", "拜登"),
         ("公司总裁霍莉·斯奈德", "霍莉·斯奈德"),
         ("总统办公室", "总统办公室"),
+        ("总统顾问", "总统顾问"),
+        ("市长秘书", "市长秘书"),
+        ("他的妹妹", None),
         ("王教授", "王教授"),
         ("其父亲", "父亲"),
         ("电影《海上花》", "《海上花》"),
@@ -84,6 +99,26 @@ def test_short_names(mention, name):
     assert (short_name(mention) or (None, None))[1] == name
 
 
+@pytest.mark.parametrize("noun", ["周末", "老虎", "小说", "高速路", "老板", "小区"])
+def test_a_noun_that_opens_like_a_name_is_a_noun(noun):
+    assert short_name(noun) == (Kind.NOUN, noun)
+
+
+@pytest.mark.parametrize(
+    ("owner", "expected"), [("{1 李明}", "李明的妹妹买了风筝。"), ("{1 一个人}", "她买了风筝。")]
+)
+def test_a_name_holds_no_unresolved_pronoun(owner, expected):
+    document = marked(owner + "和{2 {1 他}的妹妹}去了公园。{2 她}买了风筝。")
+    assert restore(document, pronouns=True).text.partition("。")[2] == expected
+
+
+@pytest.mark.parametrize(("speakers", "word"), [(["陈浩", "林悦"], "我"), (["林悦", "陈浩"], "你")])
+def test_a_zero_for_a_named_party_to_the_talk_is_i_or_you(speakers, word):
+    document = marked("{1 林悦}还没走？\n还没呢，{1=她}不太饿。")
+    document.turns = Document.from_dialogue(zip(speakers, document.text.split(), strict=True)).turns
+    assert restore(document).text.endswith(f"还没呢，{word}不太饿。")
+
+
 def test_overt_pronouns_are_replaced_once_each_even_when_nested():
     document = marked(
         "{1 小王}来了。{2 {1 他}的母亲}也来了，{2=她}很高兴。{1 其}父没来，{1 自己}来了。"
@@ -100,7 +135,7 @@ def test_min_score_and_skipped_persons_leave_zeros_out():
     ]
     assert (
         restore(replace(STORY, zeros=zeros), min_score=0.6).text
-        == "小王来了，他又走了。没吃饭，小王很饿。"
+        == "小王来了，他又走了。没吃饭，小王很饿。他累了。"
     )
     assert restore(STORY, skip_persons=["3sg_m"]).edits == []
 
@@ -130,6 +165,7 @@ def test_edits_never_overlap_and_every_other_character_maps_back(document, style
     for index, character in enumerate(document.text):
         if not any(edit.start <= index < edit.end for edit in restored.edits):
             assert origins[index, index + 1] == character
+            assert restored.text[restored.from_source(index + 1) - 1] == character
 
 
 @pytest.mark.parametrize(
@@ -151,9 +187,18 @@ def test_korean_wording(markup, expected, form):
     assert restore(document).text == unicodedata.normalize(form, expected)
 
 
-@pytest.mark.parametrize(("name", "expected"), [("민수", "민수에게"), ("지은", "지은에게")])
-def test_a_korean_name_takes_the_particle_of_the_form_not_of_the_role(name, expected):
-    zero = {"offset": 8, "role": "object", "form": "그에게", "antecedent": [0, 2]}
+@pytest.mark.parametrize(
+    ("name", "form", "expected"),
+    [
+        ("민수", "그에게", "민수에게"),
+        ("민수", "그는", "민수는"),
+        ("지은", "그는", "지은은"),
+        ("지은", "그가", "지은이"),
+        ("지은", None, "지은을"),
+    ],
+)
+def test_a_korean_name_takes_the_particle_of_the_form_not_of_the_role(name, form, expected):
+    zero = {"offset": 8, "role": "object", "form": form, "antecedent": [0, 2]}
     document = Document.from_dict({"text": f"{name}도 왔다. 물었다.", "zeros": [zero]})
     assert restore(document, style="names").text.endswith(f" {expected} 물었다.")
 

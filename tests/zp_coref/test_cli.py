@@ -72,7 +72,7 @@ def test_a_bad_record_stops_the_job_and_leaves_the_output_unless_skipped(
 
 
 def test_a_killed_predict_resumes_to_the_same_file(cli, joint_folder, tmp_path, monkeypatch):
-    from zp_coref.modeling.modeling_joint import JointCorefModel
+    from zp_coref.resolver import Resolver
 
     lines = (json.dumps({"id": n, "text": CHINESE[n % 5].text}) + "\n" for n in range(1500))
     arguments = ["predict", write(tmp_path, "in.jsonl", "".join(lines)), "--model", joint_folder]
@@ -87,9 +87,9 @@ def test_a_killed_predict_resumes_to_the_same_file(cli, joint_folder, tmp_path, 
     finished = sum(len(path.read_text().splitlines()) for path in tmp_path.glob(".*/[0-9]*.jsonl"))
     expected = cli(*arguments).out
 
-    done, decode = [], JointCorefModel.decode
+    done, resolve = [], Resolver.resolve
     monkeypatch.setattr(
-        JointCorefModel, "decode", lambda model, batch: done.extend(batch) or decode(model, batch)
+        Resolver, "resolve", lambda nlp, batch: done.extend(batch) or resolve(nlp, batch)
     )
     assert cli(*arguments, "-o", output).code == 0
     assert output.read_text() == expected
@@ -151,6 +151,21 @@ def test_score_prints_settings_breakdowns_and_errors(cli, gold_files, predicted)
         ["spurious", "16", "-", "李老师"],
     ]
     assert "一本书，∅很喜欢" in out
+
+
+def test_score_gives_restoration_by_genre_at_a_min_score(cli, gold_files, predicted):
+    def rows(*flags):
+        out = cli(
+            "score", gold_files["zh"], predicted, "--by", "genre", "--resamples", 0, *flags
+        ).out
+        return table(out.partition("Restoration")[2])[1:4]
+
+    assert rows() == [
+        ["all", "77.78", "77.78", "77.78", "9", "9"],
+        ["chat", "100.00", "100.00", "100.00", "4", "4"],
+        ["news", "0.00", "0.00", "0.00", "0", "0"],
+    ]
+    assert rows("--min-score", 0.5)[0] == ["all", "100.00", "66.67", "80.00", "6", "9"]
 
 
 def test_score_gives_per_class_figures_and_a_confusion_matrix(cli, gold_files, tmp_path):

@@ -13,7 +13,8 @@ from transformers import pipeline
 
 from tests.conftest import run_python
 from tests.samples import CHINESE, KOREAN
-from zp_coref import InputError, compact, load
+from zp_coref import InputError, ModelError, load
+from zp_coref.checkpoints.locating import UPDATE_FILE
 from zp_coref.modeling.document import ROLES
 
 TEXTS = {"joint": CHINESE[0].text, "korean": KOREAN[0].text}
@@ -81,6 +82,9 @@ def test_load_runs_no_code_from_the_checkpoint(folders, tmp_path, monkeypatch, f
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     expected = load(folders[family])(TEXTS[family])
     assert load(folder)(TEXTS[family]) == load("someone/model")(TEXTS[family]) == expected
+    assert load("someone/model", revision="a" * 40)(TEXTS[family]) == expected
+    with pytest.raises(ModelError, match="Could not load someone/model"):
+        load("someone/model", revision="absent")
 
 
 def test_pipeline_options_take_effect(joint_folder):
@@ -145,7 +149,7 @@ def drop_a_tensor(folder):
 
 
 DAMAGE = {
-    "format version 2.*Upgrade": lambda folder: edit_config(folder, format_version=2),
+    "format version 3.*Upgrade": lambda folder: edit_config(folder, format_version=3),
     "not a zp-coref model": lambda folder: edit_config(folder, model_type="bert"),
     "do not fit": lambda folder: edit_config(folder, embedding_size=6, scorer_size=6),
     "min_score is 'high'": lambda folder: edit_config(folder, min_score="high"),
@@ -163,7 +167,7 @@ DAMAGE = {
 @pytest.mark.parametrize("family", TEXTS)
 def test_a_newer_or_damaged_checkpoint_is_an_error(folders, tmp_path, family, message):
     DAMAGE[message](shutil.copytree(folders[family], tmp_path / "copy"))
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ModelError, match=message):
         load(tmp_path / "copy")
 
 
@@ -257,7 +261,7 @@ def compact_folder(cli, make_joint, tiny_encoder, tmp_path, monkeypatch):
 
 
 def test_a_compact_model_needs_its_encoder_once(compact_folder, tmp_path):
-    assert not any("layer.0" in name for name in load_file(compact_folder / compact.UPDATE_FILE))
+    assert not any("layer.0" in name for name in load_file(compact_folder / UPDATE_FILE))
     first = load(compact_folder)(TEXTS["joint"])
     assert first.clusters == load(tmp_path / "trained")(TEXTS["joint"]).clusters != []
     shutil.rmtree(tmp_path / "encoder")

@@ -21,10 +21,16 @@ from zp_coref import DataWarning, InputError, load, restore, write_documents
 from zp_coref.modeling.document import as_document
 from zp_coref.modeling.processing_joint import Label
 from zp_coref.training import ComputeMetrics, make_collator, make_dataset, new_model
-from zp_coref.training.augmentation import drop_punctuation, drop_subjects
+from zp_coref.training.augmentation import (
+    drop_punctuation,
+    drop_subjects,
+    join_openings,
+    wrap_lines,
+)
 from zp_coref.training.cache import LowerLayerCache
-from zp_coref.training.calibrating import fit_platt, lowest_threshold
+from zp_coref.training.calibrating import Sample, as_users_give, fit_curve, lowest_threshold
 from zp_coref.training.korean import drop_pronoun
+from zp_coref.training.name_swapping import NameSwapper
 from zp_coref.training.recipe import RECIPES, read_recipe
 
 pytestmark = pytest.mark.filterwarnings("ignore::zp_coref.DataWarning")
@@ -193,18 +199,20 @@ def test_cached_lower_layers_give_the_same_loss(make_joint, tmp_path):
 
 
 @pytest.mark.parametrize("frozen_layers", [1, 2])
-def test_the_cache_stands_in_for_the_encoder_in_either_precision(
+def test_the_cache_gives_the_encoders_scores_in_either_precision(
     make_joint, tmp_path, frozen_layers
 ):
-    model = make_joint(frozen_layers=frozen_layers, segment_length=14)
-    batch = model.processor(make_dataset(model, CHINESE))
-    is_real = batch["attention_mask"].any(-1)
-    ids, mask = batch["input_ids"][is_real], batch["attention_mask"][is_real]
-    assert not mask.all()
-    expected = model.encode(ids, mask)[mask.bool()]
+    model = make_joint(
+        frozen_layers=frozen_layers, segment_length=14, min_units=0, top_unit_ratio=0.1
+    )
+    examples = make_dataset(model, CHINESE)
+    expected = model(**model.processor(examples)).unit_scores
     for bf16, tolerance in ((False, 0.01), (True, 0.1)):
-        found = LowerLayerCache(model, tmp_path, bf16=bf16).encode(ids, mask)
-        torch.testing.assert_close(found[mask.bool()], expected, atol=tolerance, rtol=0)
+        cache = LowerLayerCache(model, tmp_path, bf16=bf16)
+        for example in examples:
+            example.lower_states = [cache.states(s, keep=True) for s in example.segments]
+        found = model(**model.processor(examples)).unit_scores
+        torch.testing.assert_close(found.sort()[0], expected.sort()[0], atol=tolerance, rtol=0)
     assert len(list(tmp_path.iterdir())) == 2
 
 
@@ -368,6 +376,58 @@ def test_dropping_punctuation_keeps_every_label(document, seed):
     assert len({zero.offset for zero in changed.zeros}) == len(document.zeros)
 
 
+def chains(document):
+    return sorted([document.text[m[0] : m[1]] for m in chain] for chain in document.clusters)
+
+
+@given(labelled(text="甲乙丙丁戊己庚辛壬癸" * 5), st.integers(0, 20))
+def test_wrapping_lines_keeps_every_label_and_opens_no_line_with_a_zero(document, seed):
+    changed = as_document(wrap_lines(document, random.Random(seed)))
+    assert changed.text.replace("\n", "") == document.text != changed.text
+    assert chains(changed) == chains(document)
+    assert "\n" not in {changed.text[zero.offset - 1 : zero.offset] for zero in changed.zeros}
+
+
+def test_joined_stories_share_no_chain():
+    first, second = (
+        marked(f"{{1 {name}}}来了，{{1=他}}又走了。" * 10) for name in ("小王", "小张")
+    )
+    joined = join_openings(first, [second], random.Random(0))
+    assert [set(chain) for chain in chains(as_document(joined))] == [{"小张", ""}, {"小王", ""}]
+    assert join_openings(first, [marked("{1 小王}睡了，{1 他}累了。")], random.Random(0)) == first
+
+
+def test_a_swapped_name_keeps_its_sex_and_its_short_forms():
+    others = [marked("{1 李芳}来了，{1=她}笑了。"), marked("{1 张伟}来了，{1=他}笑了。")]
+    swapper = NameSwapper("[王李张].", {"他": "3sg_m", "她": "3sg_f"}, others)
+    changed = swapper.swap(marked("{1 王敏}来了，{1 她}笑了。{1 小王}走了。"), random.Random(0))
+    assert changed == marked("{1 李芳}来了，{1 她}笑了。{1 小李}走了。")
+
+
+def test_a_name_learns_the_pronoun_of_its_chain(make_joint):
+    def taught(**settings):
+        model = make_joint(**settings)
+        form = model.processor.encode(CHINESE[1], with_labels=True).labels[0, Label.FORM]
+        return model.config.forms[form][0] if form >= 0 else None
+
+    assert (taught(), taught(mention_pronouns=True)) == (None, "她")
+
+
+def test_a_clone_trains_and_evaluates_without_the_data_folder(
+    cli, tiny_encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ZP_COREF_DATA", str(tmp_path / "absent"))
+    small = [f"encoder.name={tiny_encoder}", "encoder.revision=null", "encoder.layers=2"]
+    small += ["model.frozen_layers=0", "model.max_span_width=2", "model.top_unit_ratio=0.02"]
+    small += ["training.max_steps=2", "training.eval_strategy='no'"]
+    code, out, err = cli(
+        "train", "zh-written", "-o", tmp_path / "run", *(f"--set={s}" for s in small)
+    )
+    assert code == 0, err
+    assert "restoration_precision" in json.loads(out)
+    assert load(tmp_path / "run").model.config.persons["我们"] == "1pl"
+
+
 def test_pseudo_zeros_replace_subjects_but_not_possessors():
     document = marked("{1 小王}来了，{1 他}又走了，{1 他}妈来了")
     changed = drop_subjects(document, {"他": "3sg_m"}, "[又]", random.Random(1))
@@ -382,13 +442,26 @@ def test_calibration_recovers_a_known_curve():
     rng = random.Random(0)
     odds = [rng.uniform(-5, 5) for _ in range(5000)]
     sigmoid = lambda x: 1 / (1 + 2.718281828**-x)  # noqa: E731
-    samples = [(sigmoid(x), rng.random() < sigmoid(0.5 * x - 1)) for x in odds]
-    assert fit_platt(samples) == pytest.approx([-1, 0.5], abs=0.08)
+    samples = []
+    for x in odds:
+        evidence = {"rival": rng.uniform(-2, 2), "noise": rng.uniform(-2, 2)}
+        is_right = rng.random() < sigmoid(0.5 * x - 1 - evidence["rival"])
+        samples.append(Sample("linked", sigmoid(x), evidence, 0, True, is_right))
+    curve, weights = fit_curve(samples)
+    assert curve == pytest.approx([-1, 0.5], abs=0.1)
+    assert weights == pytest.approx({"rival": -1, "noise": 0}, abs=0.1)
+
+
+def test_validation_has_no_genre_and_comes_with_and_without_speakers():
+    shown = as_users_give(CHINESE)
+    assert {document.genre for document in shown} == {None}
+    assert [len(d.turns) for d in shown if d.text == CHINESE[2].text] == [2, 0]
+    assert len(shown) == len(CHINESE) + 1
 
 
 def test_min_score_is_the_lowest_with_the_target_precision():
     samples = [(0.9, True)] * 8 + [(0.6, False), (0.5, True), (0.3, False), (0.2, False)]
-    assert lowest_threshold(samples) == 0.31
+    assert (lowest_threshold(samples), lowest_threshold(samples, 0.95)) == (0.31, 0.61)
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in RECIPES.glob("*.yaml")))

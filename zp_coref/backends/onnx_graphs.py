@@ -48,10 +48,33 @@ class _Links(_Part):
         return links.candidates, links.scores, roles, forms
 
 
+class _Lstm(_Part):
+    """A bidirectional LSTM as ONNX's operator. torch's own export would fix the length."""
+
+    def forward(self, states: Tensor) -> tuple[Tensor]:
+        size, (length, batch, _) = self.model.hidden_size, states.shape
+        weights = [  # ONNX orders the gates differently
+            w.unflatten(0, (4, size))[[0, 3, 1, 2]].flatten(0, 1) for w in self.model.parameters()
+        ]
+        for first in range(0, len(weights), 8):
+            w, r, *biases = (torch.stack(weights[first + n : first + 8 : 4]) for n in range(4))
+            states = torch.onnx.ops.symbolic(
+                "LSTM",
+                (states, w, r, torch.cat(biases, dim=1)),
+                {"hidden_size": size, "direction": "bidirectional"},
+                dtype=states.dtype,
+                shape=(length, 2, batch, size),
+            )
+            states = states.transpose(1, 2).flatten(2)
+        return (states,)
+
+
 def make_graphs(folder: Path) -> Iterator[onnx.ModelProto]:
     """For units in fp32 and in int8, for links, and to probe the CPU. Save each as it comes."""
     model = load_model(folder).requires_grad_(False)
     model.merge_low_rank()
+    if model.config.gap_encoder == "lstm":
+        model.gap_encoder.lstm = _Lstm(model.gap_encoder.lstm)
     config, n_positions, n_units = model.config, 7, 5  # any sizes above 1 will do
     length = 2 * n_positions + 1 if config.gap_encoder == "embedded" else n_positions + 1
     columns = config.slots_per_gap + config.max_span_width

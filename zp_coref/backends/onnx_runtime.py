@@ -81,8 +81,10 @@ class OnnxBackend:
             blocks.append([np.where(candidates < 0, -1, needed[candidates]), *rest])
             start = end
         if not blocks:
-            shapes = ([0, *output.shape[1:]] for output in self._links.get_outputs())
-            return LinkScores(*(np.zeros(shape, np.int64) for shape in shapes))  # type: ignore[arg-type]
+            candidates, *rest = (
+                np.zeros((0, o.shape[1]), np.float32) for o in self._links.get_outputs()
+            )
+            blocks.append([candidates.astype(np.int64), *rest])
         return LinkScores(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def _needed(self, units: UnitTable, rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -108,7 +108,9 @@ def stats(files: Files = None, encoding: Encoding = None) -> None:
 def export(
     name: Annotated[str, Argument(help="Such as zh-written or zh-wide.")],
     folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")],
-    data_dir: Annotated[Path | None, Option(help="Where the corpus is, if not the default.")] = None,
+    data_dir: Annotated[
+        Path | None, Option(help="Where the corpus is, if not the default.")
+    ] = None,
 ) -> None:
     """Write a named corpus as a Hub dataset: Parquet, with a card and licences."""
     from ..datasets_scripts.publishing import export_corpus

@@ -70,9 +70,7 @@ def score(
     encoding: Encoding = None,
     min_score: Annotated[
         float | None,
-        Option(
-            help="For the restoration scores, leave out zeros that score less."
-        ),
+        Option(help="For the restoration scores, leave out zeros that score less."),
     ] = None,
 ) -> None:
     """Score predictions against gold data, in any formats. Documents are matched by id."""

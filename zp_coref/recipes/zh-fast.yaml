@@ -25,7 +25,7 @@ model:
 
 distillation:
   teacher: zh
-  text: $ZP_COREF_DATA/zh-raw
+  text: $ZP_COREF_DATA/zh-raw/texts.jsonl.gz
   backend: onnx
   imitation_weight: 0  # labels alone: on a CPU, the teacher would cost more than the student
 
@@ -81,5 +81,7 @@ card:
   limits:
     - Its training and test labels are model-made, so the scores show agreement with those labels.
       They cannot be compared with scores on OntoNotes.
-    - It learned its teacher's mistakes too, so every limit on the card of zh holds here.
+    - Its teacher was the first release's zh, and its scores were fitted by that release, so a rerun of
+      the recipe gives another model. It is poor on subtitles, chat, meetings and official prose, and
+      fuses look-alike people. Every limit on the card of zh holds here too.
     - One gap holds one zero, and a mention has at most 16 tokens.
