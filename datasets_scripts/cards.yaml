@@ -1,6 +1,7 @@
 # What `zp-coref corpus export` says on a dataset card.
 corpora:
   zh-chat: Short Chinese chats, mostly without punctuation and rich in dropped objects.
+  zh-scenes: Short Chinese scenes for kinds of error that persist, such as a curt answer about a third person, an addressee called by name, or he and she after a quotation. It has no validation split.
   zh-written: Chinese subtitles, fiction, chat, support, news, posts and lists of look-alike people.
   ko-written: Korean subtitles, fiction, chat, support, news, posts and lists of look-alike people.
   ja-written: Japanese subtitles, fiction, chat, support, news, posts, handbooks and lists of look-alike people.

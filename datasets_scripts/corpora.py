@@ -204,7 +204,9 @@ CORPORA: dict[str, Corpus] = {
     "jsonlines": Corpus("jsonlines", _OWN, "jsonlines", "jsonl"),
     "records": Corpus("jsonl", _OWN),
 }
-NAMED = "zh-chat zh-written ko-written ja-written zh-coref zh-wide ko-coref ja-coref".split()
+NAMED = (
+    "zh-chat zh-scenes zh-written ko-written ja-written zh-coref zh-wide ko-coref ja-coref".split()
+)
 CORPORA |= {name: Named(name) for name in NAMED}
 
 

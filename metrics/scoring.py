@@ -41,7 +41,15 @@ _NOTHING = Counts(0, 0, 0, 0)
 def score(
     references: Iterable[Any], predictions: Iterable[Any], **settings: Any
 ) -> dict[str, float]:
-    """Score records or Documents. Takes the fields of `Settings`."""
+    """Score predictions against gold data: a flat dict of fractions, as docs/metrics.md lists them.
+
+    Both sides are records or Documents, matched by id or else by order. Also takes
+    `keep_singletons`, `keep_zeros`, `match`, `zero_match` and `min_score`.
+
+    >>> gold = [{"text": "小王来了，又走了。", "clusters": [[[0, 2], [5, 5]]]}]
+    >>> score(gold, gold)["restoration_f1"]
+    1.0
+    """
     return count_corpus(pair_documents(references, predictions), Settings(**settings)).scores()
 
 

@@ -34,7 +34,7 @@ def decode_batch(
 
 def decode(example: Example, scores: Scores, settings: JointSettings) -> Decoded:
     links, pronouns = Links(example, scores, settings), _Pronouns(scores, settings)
-    evidence, units = Evidence(example, scores, links, settings), scores.units.tolist()
+    evidence, units = Evidence(example, scores, links), scores.units.tolist()
     mentions = {
         unit: example.span_offsets(*units[unit][:2])
         for unit in np.flatnonzero(~links.is_gap).tolist()

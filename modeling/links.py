@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from .processing_joint import Example, Feature
 from .settings import JointSettings
 
+_FLOOR = 0.02  # so that disagreement weighs on a link, and never rules it out
+
 
 class Scores(NamedTuple):
     """What a back end says of one document's kept units, in text order."""
@@ -35,8 +37,12 @@ class Links:
         self.candidates = scores.candidates
         self.is_gap = scores.units[:, 1] == 0
         self.unit_shares = (1 + np.tanh(scores.unit_scores / 2)) / 2
-        self.link_shares = softmax(scores.link_scores)[:, 1:]  # Eq. 1
-        self._scores = scores.link_scores[:, 1:].copy()
+        pronouns = _overt_pronouns(example, scores, settings)
+        link_scores = scores.link_scores.copy()
+        if settings.agreement_weight:
+            link_scores[:, 1:] += settings.agreement_weight * _agreement(pronouns, scores, settings)
+        self.link_shares = softmax(link_scores)[:, 1:]  # Eq. 1
+        self._scores = link_scores[:, 1:]
         self._scores[_far_pronouns(example, scores, settings)] = -np.inf
 
         self.is_zero = self.is_gap & (self.unit_shares > settings.zero_threshold)
@@ -49,12 +55,29 @@ class Links:
 
         self.entities = list(range(len(self.parents)))  # the first ancestor
         self.antecedents = [-1] * len(self.parents)  # the first overt span along the links
+        # A pronoun or a zero is only as sure as its way back to a noun, whose words get written.
+        self.nouns, self.reach = list(range(len(self.parents))), [1.0] * len(self.parents)
         for unit in range(len(self.parents)):
             if is_open[unit]:
                 self.parents[unit] = self._link_to_best_entity(unit, targets)
-            if (parent := self.parents[unit]) >= 0:
-                self.entities[unit] = self.entities[parent]
-                self.antecedents[unit] = self.antecedents[parent] if self.is_gap[parent] else parent
+            if (parent := self.parents[unit]) < 0:
+                continue
+            is_noun = not self.is_gap[unit] and unit not in pronouns
+            # Overt links have no score for `min_score` to judge, so doubtful ones are not made.
+            is_judged = is_noun or pronouns.get(unit, "").startswith("3")
+            if not is_noun or settings.link_threshold:
+                certainty = sum(
+                    share * (1.0 if is_noun else self.reach[other])
+                    for other, share in self.options(unit)
+                    if self.entities[other] == self.entities[parent]
+                )
+                if is_judged and certainty < settings.link_threshold:
+                    self.parents[unit] = -1
+                    continue
+                if not is_noun:
+                    self.nouns[unit], self.reach[unit] = self.nouns[parent], certainty
+            self.entities[unit] = self.entities[parent]
+            self.antecedents[unit] = self.antecedents[parent] if self.is_gap[parent] else parent
 
     def by_entity(self, unit: int) -> dict[int, float]:
         """The probability that a unit links to each earlier entity."""
@@ -83,6 +106,33 @@ class Links:
         if totals.max() <= 1 - self.link_shares[unit].sum():  # the dummy's share
             return -1
         return int(row[(shares * (entities == entities[totals.argmax()])).argmax()])
+
+
+def _overt_pronouns(example: Example, scores: Scores, settings: JointSettings) -> dict[int, str]:
+    """The person of each unit that is one."""
+    persons, text = settings.persons, example.document.text.translate(settings.folding)
+    return {
+        unit: persons[words]
+        for unit, (start, width, _) in enumerate(scores.units.tolist())
+        if width and (words := text[slice(*example.span_offsets(start, width))]) in persons
+    }
+
+
+def _agreement(
+    pronouns: dict[int, str], scores: Scores, settings: JointSettings
+) -> NDArray[np.float32]:
+    """[n_units, max_antecedents]: the log chance that a candidate goes by an overt "he" or "it"."""
+    shares, odds = softmax(scores.form_logits), np.zeros(scores.candidates.shape, np.float32)
+    persons = np.array([pair[1] for pair in settings.forms], dtype=str)
+    is_third = np.char.startswith(persons, "3")
+    for unit, person in pronouns.items():
+        shares[unit] = (persons == person) / (persons == person).sum()
+        if person.startswith("3"):
+            found = shares[scores.candidates[unit]]  # [max_antecedents, n_forms]
+            odds[unit] = np.log(
+                (found @ (persons == person) + _FLOOR) / (found @ is_third + _FLOOR)
+            )
+    return odds
 
 
 def _far_pronouns(example: Example, scores: Scores, settings: JointSettings) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Self
 
 from .document import NOT_DROPPED, ModelError
@@ -23,7 +24,7 @@ PAIR_FEATURES = ("distance", "speaker", "genre", "tokens", "sentences", "lines",
 # These act outside the network.
 DECODING_SETTINGS = frozenset(
     "segment_length top_unit_ratio min_units antecedent_window decoding zero_threshold "
-    "keep_linked_zeros drop_threshold".split()
+    "keep_linked_zeros agreement_weight link_threshold drop_threshold".split()
 )
 _CHOICES: dict[str, tuple[str | None, ...]] = {
     "task": ("joint", "mentions", "zeros"),
@@ -41,6 +42,7 @@ CLASSES = (NOT_DROPPED, "1sg", "1pl", "2sg", "2pl", "3sg_m", "3sg_f", "3pl")
 # In the order that zeros take before one word.
 SLOTS = ("subject", "indirect_object", "object")
 CASES = ("topic", "subject", "indirect_object", "object")
+_folding = cache(str.maketrans)
 _N_SIZES = {"lstm": 1, "gru": 1, "gru_deep_output": 2, "stacked_gru": 2}
 
 
@@ -131,6 +133,8 @@ class JointSettings(ModelSettings):
     decoding: str = "to_zp"
     zero_threshold: float = 0.5
     keep_linked_zeros: bool = False
+    agreement_weight: float = 0.0
+    link_threshold: float = 0.0
 
     def check(self) -> None:
         super().check()
@@ -147,6 +151,10 @@ class JointSettings(ModelSettings):
     def persons(self) -> dict[str, str]:
         """The person of each pronoun."""
         return {pair[0]: pair[1] for pair in self.forms}
+
+    @property
+    def folding(self) -> dict[int, int]:
+        return _folding(self.fold_from, self.fold_to)
 
     @property
     def segment_tokens(self) -> int:

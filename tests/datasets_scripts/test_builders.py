@@ -78,7 +78,7 @@ def test_an_invented_corpus_comes_with_the_package_and_its_card_is_true(
     card = (INVENTED / name / "README.md").read_text("utf-8")
     assert card == (tmp_path / "out/README.md").read_text("utf-8")
     assert "model-written" in card
-    assert f"| validation | {len(list(read_documents(f'{name}:validation')))} |" in card
+    assert f"| train | {len(list(read_documents(f'{name}:train')))} |" in card
 
 
 def test_a_named_corpus_is_exported_with_the_licences_of_its_own_sources(

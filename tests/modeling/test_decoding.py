@@ -9,7 +9,7 @@ from zp_coref.modeling.decoding import decode_batch
 from zp_coref.modeling.participants import join_participants
 
 
-def decode(model, units, links):
+def decode(model, units, links, forms=None):
     """`units` maps (position, width) to a score, and `links` pairs of unit numbers to theirs."""
     n = len(units)
     candidates = [[j if (i, j) in links else -1 for j in range(n)] for i in range(n)]
@@ -21,7 +21,9 @@ def decode(model, units, links):
         scores,
         [[9.0, 0, 0, 0]] * n,
     ]
-    tables.append([[9.0 * (form == "他") for form, _ in model.config.forms]] * n)
+    tables.append(
+        [[9.0 * (form == own) for form, _ in model.config.forms] for own in forms or "他" * n]
+    )
     example = model.processor.encode(Document("小王来了，小张走了，又来了，他好。"))
     return decode_batch([example], [torch.tensor([table]) for table in tables], model.config)[
         0
@@ -58,6 +60,27 @@ def test_a_doubtful_link_further_back_lowers_the_score(make_joint):
         for first in (math.log(0.64 / 0.36), 20.0)
     )
     assert (doubtful, certain) == pytest.approx((0.8, 1), abs=1e-3)
+
+
+@pytest.mark.parametrize(("weight", "antecedent"), [(0, (5, 7)), (1, (0, 2))])
+def test_he_prefers_a_mention_that_goes_by_he(make_joint, weight, antecedent):
+    units, links = {(0, 2): 5.0, (5, 2): 5.0, (14, 1): 5.0}, {(2, 0): 5.0, (2, 1): 6.0}
+    document = decode(make_joint(agreement_weight=weight), units, links, "他她她")
+    assert document.clusters == [[antecedent, (14, 15)]]
+
+
+@pytest.mark.parametrize(
+    ("threshold", "clusters"),
+    [(0.6, [[(0, 2), (10, 10), (14, 15)]]), (0.7, [[(0, 2), (10, 10)]])],
+)
+def test_a_pronoun_is_linked_only_when_sure_of_its_way_to_a_noun(make_joint, threshold, clusters):
+    links = {(2, 0): math.log(4), (3, 2): math.log(4)}  # 0.8 each
+    assert decode(make_joint(link_threshold=threshold), UNITS, links).clusters == clusters
+
+
+def test_a_doubtful_link_between_names_is_not_made(make_joint):
+    found = [decode(make_joint(link_threshold=t), UNITS, {(1, 0): 0.3}).clusters for t in (0, 0.6)]
+    assert found == [[[(0, 2), (5, 7)]], []]
 
 
 def test_evidence_is_weighed_into_the_score(make_joint):

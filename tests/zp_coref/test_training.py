@@ -131,6 +131,12 @@ def test_metrics_refuse_an_evaluation_set_in_another_order(make_korean, tmp_path
         trainer.evaluate(make_dataset(model, KOREAN[::-1]))
 
 
+def test_a_genre_is_repeated_or_left_out(cli, recipe, tmp_path):
+    path = recipe(data={"repeat_genres": {"chat": 4, "news": 0}}, training={"num_train_epochs": 1})
+    assert cli("train", path, "-o", tmp_path / "run").code == 0
+    assert log(tmp_path / "run")[-1]["step"] == 3 + 4
+
+
 def test_each_part_learns_at_its_own_rate(cli, recipe, tmp_path, joint_folder):
     path = recipe(
         start_from=str(joint_folder), encoder=None, training={"learning_rate": 1e-4, "max_steps": 1}

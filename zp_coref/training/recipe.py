@@ -48,6 +48,7 @@ class Data(Section):
     train: Paths = []
     validation: Paths = []
     calibration: Paths = []
+    repeat_genres: dict[str, Annotated[int, Field(ge=0, le=100)]] = {}
     options: dict[str, Any] = {}
     max_segments: int = Field(default=4, gt=0)
     pack_tokens: int = Field(default=0, ge=0)

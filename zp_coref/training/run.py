@@ -43,6 +43,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
         raise InputError(f"{output} holds an earlier run. Pass --resume, or name another folder.")
     check_keys("data.options", recipe.data.options, ReadOptions)
     training, validation = _read(recipe, recipe.data.train), _read(recipe, recipe.data.validation)
+    training = [d for d in training for _ in range(recipe.data.repeat_genres.get(d.genre or "", 1))]
     fitting, sources, teacher = _read(recipe, recipe.data.calibration), recipe.data.train, None
     if recipe.distillation:
         teacher, sources = Teacher(recipe.distillation), sources + recipe.distillation.text

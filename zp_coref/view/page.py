@@ -33,7 +33,10 @@ def to_html(
     min_score: float | None = None,
     whole_page: bool = True,
 ) -> str:
-    """Draw a document or several, each beside its gold document if those are given too."""
+    """Draw a document or several, each beside its gold document if those are given too.
+
+    The page is self-contained. Without `whole_page`, the result is a fragment to embed.
+    """
     RestoreOptions(style=style, min_score=min_score)
     pairs = with_gold(_listed(documents), None if gold is None else _listed(gold))
     views = [_view(document, reference, style, min_score) for document, reference in pairs]
