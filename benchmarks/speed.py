@@ -1,8 +1,10 @@
 """Each path's speed against the bare encoder, and what it costs in accuracy."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from corpora import as_a_user_has_them, read, unseen_documents
@@ -19,13 +21,19 @@ from zp_coref.modeling.document import Document
 from zp_coref.resolver import Resolver
 
 ENCODER = "google-bert/bert-base-chinese"
-PATHS = [("zh", "torch"), ("zh", "onnx"), ("zh-fast", "torch"), ("zh-fast", "onnx")]
+PATHS = [("zh", "torch"), ("zh", "onnx fp32"), ("zh", "onnx int8")]
+PATHS += [("zh-fast", "torch"), ("zh-fast", "onnx int8")]
 PLOT = Path(__file__).parent.parent / "docs/images/speed.png"
 _BARE, _PEER = "bert-base-chinese alone, fp32", "fastcoref's F-coref, untrained"
 
 
 def load_paths() -> dict[str, Resolver]:
-    return {f"{name}, {way}": zp_coref.load(name, device="cpu", backend=way) for name, way in PATHS}
+    paths = {}
+    for name, way in PATHS:
+        backend, _, precision = way.partition(" ")
+        with patch.dict(os.environ, ZP_COREF_PRECISION=precision):
+            paths[f"{name}, {way}"] = zp_coref.load(name, device="cpu", backend=backend)
+    return paths
 
 
 def bare_encoder(texts: list[str]) -> Callable[[], None]:

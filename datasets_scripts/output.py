@@ -75,5 +75,5 @@ def write_text(pieces: Iterable[str], path: str | Path | None) -> None:
             sys.stdout.buffer.flush()
         return
     packing = {".gz": "gz", ".xz": "xz"}.get(Path(path).suffix.lower())
-    with atomic_file(path) as partial, xopen(partial, "wb", threads=0, format=packing) as file:  # type: ignore[arg-type]
+    with atomic_file(path) as partial, xopen(partial, "wb", threads=0, format=packing) as file:
         file.writelines(piece.encode() for piece in pieces)

@@ -49,10 +49,9 @@ def decode(example: Example, scores: Scores, settings: JointSettings) -> Decoded
         zero = Zero(offset, role, form, person, antecedent, unresolved=antecedent is None)
         found.append((zero, *evidence.weigh(unit, zero, pronouns.shares[person or ""])))
     found.sort(key=lambda item: item[0].offset)
-    zeros, confidences, grounds = ([item[n] for item in found] for n in range(3))
-    document = replace(example.document.without_labels(), zeros=zeros)
+    document = replace(example.document.without_labels(), zeros=[item[0] for item in found])
     document = _with_chains(document, mentions, links.entities, settings)
-    return Decoded(document, confidences, grounds).scored(settings)
+    return Decoded(document, [f[1] for f in found], [f[2] for f in found]).scored(settings)
 
 
 def _with_chains(

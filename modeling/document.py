@@ -129,7 +129,8 @@ class Document:
         labelled: for gold data, which labels are complete.
         extra: the record's other fields, which are kept as they are.
 
-    >>> Document.from_dict({"text": "小王来了，又走了。", "clusters": [[[0, 2], [5, 5]]]}).antecedents()
+    >>> record = {"text": "小王来了，又走了。", "clusters": [[[0, 2], [5, 5]]]}
+    >>> Document.from_dict(record).antecedents()
     {(5, 5): (0, 2)}
     """
 

@@ -144,8 +144,8 @@ class ChineseWording(Wording):
             self._names[key] = _Names({}, [])  # ends the search, where two entities own each other
             found = [(name[0], m[0], name[1]) for m in entity if (name := self._short_name(m))]
             names = _Names({}, [(start, name) for kind, start, name in found if kind == Kind.NAME])
-            for _, start, name in sorted(found):
-                names.ranked.setdefault(name, []).append(start)
+            for _, start, words in sorted(found):
+                names.ranked.setdefault(words, []).append(start)
             self._names[key] = names
         return self._names[key]
 

@@ -186,7 +186,7 @@ class JointProcessor:
     def _entity_forms(self, document: Document) -> dict[Mention, tuple[str, str]]:
         """For each name or noun, the third-person pronoun that its chain mostly goes by."""
         text, persons, zeros = document.text, self.config.persons, document.zeros_by_mention()
-        found = {}
+        found: dict[Mention, tuple[str, str]] = {}
         for cluster in document.clusters:
             words = {m: (zeros[m].form if is_zero(m) else text[m[0] : m[1]]) or "" for m in cluster}
             votes = Counter(w for w in words.values() if persons.get(w, "").startswith("3"))

@@ -42,8 +42,8 @@ def new_model(
         "forms": _pronoun_classes(documents),
         "segment_length": min(longest, 512),
     }
+    defaults["encoder_config"] = encoder_config
     config = JointCorefConfig(
-        encoder_config=encoder_config,
         encoder_name=encoder,
         encoder_revision=revision,
         **defaults | PRESETS[preset] | settings,

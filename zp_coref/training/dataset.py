@@ -34,9 +34,10 @@ class PackedExamples(Dataset[list[Example]]):
     ) -> None:
         self.examples, self.processor = examples, processor
         self.cache, self.seed = cache, seed
-        self.augment = augmentation and Augmenter(
-            augmentation, processor.config.persons, [example.document for example in examples]
-        )
+        self.augment = None
+        if augmentation is not None:
+            documents = [example.document for example in examples]
+            self.augment = Augmenter(augmentation, processor.config.persons, documents)
         self.packs = [[number] for number in range(len(examples))]
         if pack_tokens:
             self.packs = group_by_length([len(e.features) for e in examples], pack_tokens)

@@ -55,10 +55,9 @@ def build_model(recipe: Recipe, documents: list[Document]) -> KoreanPronounModel
     )
     tokenizer = MorphemeTokenizer.from_counts(counts, settings.max_size, settings.keep_tags)
 
-    sizes = {"embedding_size": vectors.values.shape[1]} if vectors else {}
-    model = KoreanPronounModel(
-        KoreanPronounConfig(**recipe.model | sizes | {"vocab_size": len(tokenizer)})
-    )
+    sizes: dict[str, Any] = {"embedding_size": vectors.values.shape[1]} if vectors else {}
+    sizes["vocab_size"] = len(tokenizer)
+    model = KoreanPronounModel(KoreanPronounConfig(**recipe.model | sizes))
     model.tokenizer = tokenizer
     if vectors:
         rows = {n: pretrained[unit] for n, unit in enumerate(tokenizer.units) if unit in pretrained}
