@@ -60,6 +60,7 @@ setup(
         "jinja2>=3.1",
         "kiwipiepy>=0.24,<0.25",  # the Korean model learned this version's analyses
         "lazy-loader>=0.4",
+        "markdown-it-py>=3",
         "numpy>=1.26",
         "opencc>=1.1",
         "pyarrow",

@@ -6,6 +6,7 @@ import os
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from ..modeling.document import DataWarning, InputError
@@ -38,14 +39,14 @@ def _format_of(path: Path) -> str | None:
     return format_of_suffix(Source(path).suffix)
 
 
-def list_files(folder: Path) -> list[Path]:
+def list_files(folder: Path, further_suffixes: Collection[str] = ()) -> list[Path]:
     """A folder's readable files, in order. An `.onf` beside its `.coref` is the same document."""
     files = _visible_files(folder)
-    known = [path for path in files if _format_of(path)]
+    known = [path for path in files if _format_of(path) or Source(path).suffix in further_suffixes]
     if not known:
         raise InputError(f"{folder} holds no file with a suffix that we read. Name the files.")
     stems = {path.with_suffix("") for path in known}
-    if others := [p for p in files if not _format_of(p) and p.with_suffix("") not in stems]:
+    if others := [p for p in files if p.with_suffix("") not in stems]:
         message = (
             f"{folder}: {len(others)} files of unknown kinds were not read, such as "
             f"{others[0].name}."

@@ -29,6 +29,7 @@ from .detection import detect_format, format_of_suffix
 from .output import atomic_folder, write_text
 from .source import STANDARD_INPUT, Losses, ReadOptions, Source
 
+Expander = Callable[[Document], Iterable[Document]]
 READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     "jsonl": jsonl.read,
     "jsonlines": jsonlines.read,
@@ -47,6 +48,7 @@ READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     "text": plain_text.read,
     "lines": plain_text.read_lines,
 }
+_MARKUP = (".srt", ".vtt", ".ass", ".ssa", ".smi", ".sami", ".md", ".markdown")
 _TEXT_WRITERS: dict[str, Callable[[Iterable[Document], Losses], Iterator[str]]] = {
     "jsonl": jsonl.write,
     "jsonlines": jsonlines.write,
@@ -58,18 +60,26 @@ WRITERS = (*_TEXT_WRITERS, "parquet")
 
 
 def read_documents(
-    path: str | Path, format: str | None = None, *, need_labels: bool = False, **options: Any
+    path: str | Path,
+    format: str | None = None,
+    *,
+    need_labels: bool = False,
+    expand_text: Expander | None = None,
+    **options: Any,
 ) -> Iterator[Document]:
     """Read a file, a folder, `-` or a corpus split such as `wac:test:FOLDER`, lazily.
 
     Takes the fields of `ReadOptions`. What the record cannot hold is reported as a `DataWarning`.
+    `expand_text` turns a file that is read as plain text into its documents.
     """
     files = corpus_files(str(path)) or (
-        list_files(Path(path)) if Path(path).is_dir() else [Path(path)]
+        list_files(Path(path), _MARKUP if expand_text else ())
+        if Path(path).is_dir()
+        else [Path(path)]
     )
     if str(path) != STANDARD_INPUT and not files[0].exists():
         raise InputError(f"There is no file {path}. Check the path.")
-    return read_files(files, str(path), format, ReadOptions(**options), need_labels)
+    return read_files(files, str(path), format, ReadOptions(**options), need_labels, expand_text)
 
 
 def read_files(
@@ -78,6 +88,7 @@ def read_files(
     format: str | None,
     options: ReadOptions,
     need_labels: bool = False,
+    expand_text: Expander | None = None,
 ) -> Iterator[Document]:
     if format is not None and format not in READERS:
         raise InputError(f"Cannot read the format {format!r}. Choose from {', '.join(READERS)}.")
@@ -91,7 +102,8 @@ def read_files(
                 f"{source.name} is plain text, or in no format with labels that we know. "
                 "Give records, or name the format with --from."
             )
-        yield from READERS[chosen](source)
+        for document in READERS[chosen](source):
+            yield from expand_text(document) if expand_text and chosen == "text" else [document]
     losses.report(name)
 
 

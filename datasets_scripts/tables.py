@@ -12,7 +12,7 @@ from ..modeling.document import Document, InputError
 from .json_input import parse_json
 from .source import MAX_RECORD_CHARACTERS, Line, Source
 
-_HEADER_WITHIN = 30
+HEADER_WITHIN = 30
 _JSON_COLUMNS = ("turns", "clusters", "zeros", "labelled", "tokens", "sentences", "heads")
 
 
@@ -68,23 +68,35 @@ def _rows(lines: Iterable[str], delimiter: str, **options: Any) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", **options)
 
 
+def as_header(line: str, is_csv: bool, required: list[str]) -> tuple[list[str], str] | None:
+    """A line's cells and their separator, if it names these columns."""
+    wanted = {name.casefold() for name in required}
+    for delimiter in ",;\t|" if is_csv else "\t,;|":
+        cells = [cell.strip() for cell in next(_rows([line.rstrip("\r\n")], delimiter), [])]
+        if wanted <= {cell.casefold() for cell in cells}:
+            return cells, delimiter
+    return None
+
+
 def _find_header(
     lines: Iterator[Line], source: Source, required: list[str]
 ) -> tuple[int, list[str], str]:
     """The first line that names the columns: its number, its cells and their separator."""
-    wanted = {name.casefold() for name in required}
-    for number, line in islice((item for item in lines if item[1].strip()), _HEADER_WITHIN):
-        for delimiter in ",;\t|" if source.suffix == ".csv" else "\t,;|":
-            cells = [cell.strip() for cell in next(_rows([line.rstrip("\r\n")], delimiter))]
-            if wanted <= {cell.casefold() for cell in cells}:
-                return number, cells, delimiter
+    for number, line in islice((item for item in lines if item[1].strip()), HEADER_WITHIN):
+        if found := as_header(line, source.suffix == ".csv", required):
+            return number, *found
         if re.search(r"\w", line) and not line.startswith("sep="):
             source.losses["lines above the header left out"] += 1
     for _ in lines:  # a wrong encoding is the likelier cause
         pass
     raise InputError(
-        f"{source.name}: no header in the first {_HEADER_WITHIN} lines has the column "
-        f"{' and '.join(required)}. Add one, or name the text's column with --text-column."
+        f"{source.name}: no header in the first {HEADER_WITHIN} lines has the column "
+        f"{' and '.join(required)}. Add one"
+        + (
+            ", or name the text's column with --text-column."
+            if required == [source.options.text_column]
+            else "."
+        )
     )
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import zp_coref
 
 path, size = Path(sys.argv[1]), int(sys.argv[2])
-document = zp_coref.load("zh")(path.read_bytes().decode("utf-8"))
+source = path.read_bytes().decode("utf-8")
 
-for chunk in document.chunks(size):
+for chunk in zp_coref.load("auto").chunks(source, size):
     # Embed `text`, and quote the source from `start` to `end`.
     record = {"source": path.name, "start": chunk.start, "end": chunk.end, "text": chunk.text}
-    print(json.dumps(record, ensure_ascii=False))
+    print(json.dumps(record | {"headings": chunk.headings}, ensure_ascii=False))

@@ -11,7 +11,7 @@ import zp_coref
 source, target = map(Path, sys.argv[1:])
 # Bytes, so that the file keeps its own line ends.
 text = source.read_bytes().decode("utf-8")
-restored = zp_coref.load("zh").restore_subtitles(text, style="sparse", roles=["subject", "object"])
+restored = zp_coref.load("auto").restore_markup(text, style="sparse", roles=["subject", "object"])
 target.write_bytes(restored.text.encode("utf-8"))
 
 for edit in restored.edits:

@@ -47,7 +47,8 @@ def restoration(
 ) -> Counts:
     """Without `min_score`, a model's own prediction knows its default."""
     threshold = getattr(predicted, "min_score", None) if min_score is None else min_score
-    options = RestoreOptions(min_score=threshold, language=getattr(predicted, "language", None))
+    language, cast = (getattr(predicted, name, None) for name in ("language", "cast"))
+    options = RestoreOptions(min_score=threshold, language=language, cast=cast)
     judged = judge_written(gold, predicted, verdicts, options) if predicted.zeros else {}
     n_gold = sum(verdict.gold is not None for verdict in verdicts)
     return Counts.of_hits(sum(judged.values()), n_gold, len(judged))

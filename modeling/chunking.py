@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Any
 
 import regex
 
@@ -12,6 +13,7 @@ from .edits import Edit, Restored
 from .restoring import RestoreOptions, Writer
 from .text import sentence_spans, unbreakable_offsets
 
+NAMING: dict[str, Any] = {"style": "sparse", "pronouns": True}  # what chunks restore
 _LAST_PAUSE = regex.compile(r"(?r)[，,、；;：:\s](?![\s\d])")
 
 
@@ -22,6 +24,7 @@ class Chunk:
     start: int
     end: int
     restored: Restored  # its offsets count from `start`
+    headings: tuple[str, ...] = ()  # in Markdown, those that it stands under, outermost first
 
     @property
     def text(self) -> str:
@@ -34,16 +37,19 @@ class Chunk:
 
 
 def chunks(
-    document: Document, size: int = 200, *, min_score: float = 0.0, language: str | None = None
+    document: Document,
+    size: int = 200,
+    *,
+    min_score: float = 0.0,
+    language: str | None = None,
+    cast: Any = None,
 ) -> list[Chunk]:
     """Runs of whole sentences, of up to `size` characters before names are written in.
 
     An entity that a chunk has not named yet is named at its first zero or third-person pronoun.
     """
-    options = RestoreOptions(style="sparse", pronouns=True, min_score=min_score, language=language)
-    if not isinstance(size, int) or size < 1:
-        raise InputError(f"size is {size!r}. It must be a whole number of characters, above 0.")
-    spans = _spans(document.text, size)
+    options = RestoreOptions(**NAMING, min_score=min_score, language=language, cast=cast)
+    spans = chunk_spans(document.text, size)
     edits: list[list[Edit]] = [[] for _ in spans]
     writer = Writer(document, options, spans)
     for written in writer.write() if spans else ():
@@ -56,8 +62,10 @@ def chunks(
     ]
 
 
-def _spans(text: str, size: int) -> list[tuple[int, int]]:
+def chunk_spans(text: str, size: int) -> list[tuple[int, int]]:
     """They tile the text. A long sentence is cut at a pause, or else between two words."""
+    if not isinstance(size, int) or size < 1:
+        raise InputError(f"size is {size!r}. It must be a whole number of characters, above 0.")
     ends = [end for _, end in sentence_spans(text)]
     unbreakable = unbreakable_offsets(text)
     spans, start = [], 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from .batching import IGNORE
 from .calibration import Decoded
+from .cast import NO_CAST, Cast
 from .document import ROLES, Document, Mention, Zero, zero_mention
 from .evidence import Evidence
 from .links import Links, Scores, softmax
@@ -32,8 +33,10 @@ def decode_batch(
     return [decode(*pair, settings) for pair in zip(examples, split_batch(outputs), strict=True)]
 
 
-def decode(example: Example, scores: Scores, settings: JointSettings) -> Decoded:
-    links, pronouns = Links(example, scores, settings), _Pronouns(scores, settings)
+def decode(
+    example: Example, scores: Scores, settings: JointSettings, cast: Cast = NO_CAST
+) -> Decoded:
+    links, pronouns = Links(example, scores, settings, cast), _Pronouns(scores, settings)
     evidence, units = Evidence(example, scores, links), scores.units.tolist()
     mentions = {
         unit: example.span_offsets(*units[unit][:2])
@@ -47,22 +50,32 @@ def decode(example: Example, scores: Scores, settings: JointSettings) -> Decoded
         taken[offset] += 1
         antecedent = mentions.get(links.antecedents[unit])
         zero = Zero(offset, role, form, person, antecedent, unresolved=antecedent is None)
-        found.append((zero, *evidence.weigh(unit, zero, pronouns.shares[person or ""])))
+        weighed = evidence.weigh(unit, zero, pronouns.shares[person or ""])
+        member = links.roll.entities.get(links.entities[unit])
+        if member and member.person and not zero.is_participant:
+            zero = replace(
+                zero, person=member.person, form=settings.forms_by_person.get(member.person)
+            )
+        found.append((zero, *weighed))
     found.sort(key=lambda item: item[0].offset)
     document = replace(example.document.without_labels(), zeros=[item[0] for item in found])
-    document = _with_chains(document, mentions, links.entities, settings)
+    document = _with_chains(document, mentions, links.entities, settings, cast)
     return Decoded(document, [f[1] for f in found], [f[2] for f in found]).scored(settings)
 
 
 def _with_chains(
-    document: Document, mentions: dict[int, Mention], entities: list[int], settings: JointSettings
+    document: Document,
+    mentions: dict[int, Mention],
+    entities: list[int],
+    settings: JointSettings,
+    cast: Cast,
 ) -> Document:
     groups: defaultdict[int, list[Mention]] = defaultdict(list)
     for unit, mention in mentions.items():
         groups[entities[unit]].append(mention)
     document.clusters = [sorted(group) for group in groups.values()]
-    forms = {person: form for form, person in reversed(settings.persons.items())}
-    document = with_own_persons(document, forms) if "1sg" in forms else document
+    forms = settings.forms_by_person
+    document = with_own_persons(document, forms, cast) if "1sg" in forms else document
     clusters = join_participants(document, settings.persons)
     return replace(document, clusters=sorted(cluster for cluster in clusters if len(cluster) > 1))
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 from .document import Document, Mention, Zero, is_zero
 from .edits import Edit
@@ -22,6 +22,7 @@ class Wording:
         self.document, self.text = document, document.text
         self.zeros = document.zeros_by_mention()
         self.entities = {mention: chain for chain in document.clusters for mention in chain}
+        self.persons: dict[Mention, str] = {}  # what a cast says, by an entity's first mention
         self.antecedents = document.antecedents()
         for zero, antecedent in self.antecedents.items():  # a link may be all that a record gives
             self.entities.setdefault(zero, self.entities.setdefault(antecedent, [antecedent]))
@@ -85,6 +86,10 @@ class Language:
     example: str = "Your text."  # for model cards
     samples: tuple[str, ...] = ()  # to compare back ends on
     clause_marks: str = ""  # beside , ; ! and ?
+    closing: str = "(?!)"  # words that end an utterance, so a line that ends in one is whole
+    running_on: str = "(?!)"  # words that cannot end one
+    no_speaker: str = "(?!)"  # found in what looks like a speaker's label, and is a sound or speech
+    persons: Mapping[str, str] = field(default_factory=dict)  # how a cast may give a pronoun
     variants: tuple[tuple[str, str], ...] = ()  # letters to read as others, when folding scripts
 
 

@@ -163,6 +163,8 @@ class ChineseWording(Wording):
 
     def _entity_pronoun(self, entity: list[Mention]) -> tuple[str | None, bool]:
         """The entity's pronoun, and whether the text gives it or it is only a guess."""
+        if entity[0] in self.persons:
+            return _FORMS[self.persons[entity[0]]], True
         words = [self.words(m) for m in entity]
         if overt := [word for word in words if word in _PERSONAL]:
             return most_common(overt), True
@@ -229,6 +231,11 @@ LANGUAGE = Language(
         "陈经理连夜改了方案，今天一早就发给了他们。",
     ),
     clause_marks="，。；！？、",
+    closing="[了吗嗎吧呢啊呀啦嘛哦喔哈呗唄么麼没沒]",
+    running_on="[把被跟]|因[为為]|所以|但是|可是|如果|而且",
+    no_speaker="[说說道问問答喊叫是了想]$|^[我你他她]|[笑哭叹嘆咳声聲音响響铃鈴]|注意|沉默|停[顿頓]|鼓掌",
+    persons={form: person for person, form in _FORMS.items() if person[0] == "3"}
+    | {"她们": "3pl", "男": "3sg_m", "女": "3sg_f"},
     # Traditional script has more pronouns than simplified, and OpenCC leaves them.
     variants=(("妳", "你"), ("牠", "它"), ("祂", "他")),
 )

@@ -37,6 +37,13 @@ def find_language(code: str | None, text: str = "") -> Language:
     return max([OTHER, *known_languages().values()], key=weight)
 
 
+@cache
+def in_any_language(field: str, after: str = "") -> regex.Pattern[str]:
+    """One pattern for a field of every `Language`."""
+    patterns = (getattr(language, field) for language in known_languages().values())
+    return regex.compile(f"(?:{'|'.join(patterns)}){after}")
+
+
 def copy_languages(folder: Path) -> None:
     """Complete a checkpoint's code. The Hub's loaders save and fetch only what is imported."""
     code = Path(__file__).read_text("utf-8").partition(f"\n{_IMPORTS}")[0] + f"\n{_IMPORTS}"

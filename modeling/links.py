@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .cast import NO_CAST, Cast, Member
+from .casting import Roll
 from .processing_joint import Example, Feature
 from .settings import JointSettings
 
@@ -33,7 +35,9 @@ def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
 class Links:
     """A forest over one document's units. Every list has an entry for each unit."""
 
-    def __init__(self, example: Example, scores: Scores, settings: JointSettings) -> None:
+    def __init__(
+        self, example: Example, scores: Scores, settings: JointSettings, cast: Cast = NO_CAST
+    ) -> None:
         self.candidates = scores.candidates
         self.is_gap = scores.units[:, 1] == 0
         self.unit_shares = (1 + np.tanh(scores.unit_scores / 2)) / 2
@@ -57,27 +61,52 @@ class Links:
         self.antecedents = [-1] * len(self.parents)  # the first overt span along the links
         # A pronoun or a zero is only as sure as its way back to a noun, whose words get written.
         self.nouns, self.reach = list(range(len(self.parents))), [1.0] * len(self.parents)
+        self.roll = Roll(
+            _members(example, scores, settings, cast, pronouns, self.is_zero), pronouns
+        )
         for unit in range(len(self.parents)):
-            if is_open[unit]:
+            if cast:
+                self._keep_to_cast(unit, targets)
+            if is_open[unit] and self.parents[unit] != self._earlier_self(unit):
                 self.parents[unit] = self._link_to_best_entity(unit, targets)
-            if (parent := self.parents[unit]) < 0:
-                continue
-            is_noun = not self.is_gap[unit] and unit not in pronouns
-            # Overt links have no score for `min_score` to judge, so doubtful ones are not made.
-            is_judged = is_noun or pronouns.get(unit, "").startswith("3")
-            if not is_noun or settings.link_threshold:
-                certainty = sum(
-                    share * (1.0 if is_noun else self.reach[other])
-                    for other, share in self.options(unit)
-                    if self.entities[other] == self.entities[parent]
-                )
-                if is_judged and certainty < settings.link_threshold:
-                    self.parents[unit] = -1
-                    continue
-                if not is_noun:
-                    self.nouns[unit], self.reach[unit] = self.nouns[parent], certainty
-            self.entities[unit] = self.entities[parent]
-            self.antecedents[unit] = self.antecedents[parent] if self.is_gap[parent] else parent
+            if self.parents[unit] >= 0:
+                self._join(unit, pronouns.get(unit), settings.link_threshold)
+            self.roll.add(unit, self.entities[unit])
+
+    def _earlier_self(self, unit: int) -> int | None:
+        member = self.roll.members.get(unit)
+        return self.roll.latest.get(member) if member else None
+
+    def _keep_to_cast(self, unit: int, targets: NDArray[np.bool_]) -> None:
+        """Link a member to their last mention. For any other unit, rule out what cannot be."""
+        if (earlier := self._earlier_self(unit)) is not None:
+            self.parents[unit] = earlier
+            return
+        row = self.candidates[unit]
+        is_out = np.array([j >= 0 and not self.roll.allows(unit, self.entities[j]) for j in row])
+        if is_out.any():
+            self._scores[unit, is_out] = -np.inf
+            self.link_shares[unit] = softmax(np.append(np.float32(0), self._scores[unit]))[1:]
+            if self.parents[unit] in row[is_out]:
+                self.parents[unit] = int(self._best_links(targets, slice(unit, unit + 1))[0])
+
+    def _join(self, unit: int, person: str | None, threshold: float) -> None:
+        """Overt links have no score for `min_score` to judge, so a doubtful one is undone."""
+        parent, is_noun = self.parents[unit], not self.is_gap[unit] and person is None
+        certainty = 1.0
+        if parent != self._earlier_self(unit) and (threshold or not is_noun):
+            certainty = sum(
+                share * (1.0 if is_noun else self.reach[other])
+                for other, share in self.options(unit)
+                if self.entities[other] == self.entities[parent]
+            )
+        if certainty < threshold and (is_noun or (person or "").startswith("3")):
+            self.parents[unit] = -1
+            return
+        if not is_noun:
+            self.nouns[unit], self.reach[unit] = self.nouns[parent], certainty
+        self.entities[unit] = self.entities[parent]
+        self.antecedents[unit] = self.antecedents[parent] if self.is_gap[parent] else parent
 
     def by_entity(self, unit: int) -> dict[int, float]:
         """The probability that a unit links to each earlier entity."""
@@ -91,10 +120,13 @@ class Links:
         pairs = zip(self.candidates[unit].tolist(), self.link_shares[unit].tolist(), strict=True)
         return [(candidate, share) for candidate, share in pairs if candidate >= 0]
 
-    def _best_links(self, targets: NDArray[np.bool_]) -> NDArray[np.int64]:
-        scores = np.where(targets[self.candidates], self._scores, -np.inf)
+    def _best_links(
+        self, targets: NDArray[np.bool_], units: slice = slice(None)
+    ) -> NDArray[np.int64]:
+        candidates = self.candidates[units]
+        scores = np.where(targets[candidates], self._scores[units], -np.inf)
         rows, best = np.arange(len(scores)), scores.argmax(1)
-        return np.where(scores[rows, best] > 0, self.candidates[rows, best], -1)
+        return np.where(scores[rows, best] > 0, candidates[rows, best], -1)
 
     def _link_to_best_entity(self, unit: int, targets: NDArray[np.bool_]) -> int:
         """Training rewards the sum over an entity's mentions, so no single link need stand out."""
@@ -116,6 +148,32 @@ def _overt_pronouns(example: Example, scores: Scores, settings: JointSettings) -
         for unit, (start, width, _) in enumerate(scores.units.tolist())
         if width and (words := text[slice(*example.span_offsets(start, width))]) in persons
     }
+
+
+def _members(
+    example: Example,
+    scores: Scores,
+    settings: JointSettings,
+    cast: Cast,
+    pronouns: dict[int, str],
+    is_zero: NDArray[np.bool_],
+) -> dict[int, Member]:
+    """The units that are a member's name, or "I" in a member's turn."""
+    if not cast:
+        return {}
+    units, text, forms = scores.units.tolist(), example.document.text, scores.form_logits.argmax(-1)
+    persons = dict(pronouns)
+    if settings.forms and settings.pronoun_weight:
+        persons |= {
+            unit: settings.forms[forms[unit]][1] for unit in np.flatnonzero(is_zero).tolist()
+        }
+    own = [unit for unit, person in persons.items() if person == "1sg"]
+    speaking = cast.speaking(example.document, (example.starts[units[unit][0]] for unit in own))
+    found = dict(zip(own, speaking, strict=True))
+    for unit, (start, width, _) in enumerate(units):
+        if width and scores.unit_scores[unit] > 0 and unit not in found:
+            found[unit] = cast.members.get(text[slice(*example.span_offsets(start, width))])
+    return {unit: member for unit, member in found.items() if member}
 
 
 def _agreement(

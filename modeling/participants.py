@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from .cast import NO_CAST, Cast
 from .document import Document, Mention, is_zero
 from .text import SpanIndex, quotation_spans
 
@@ -68,12 +69,14 @@ def _find_participants(
     return found
 
 
-def with_own_persons(document: Document, forms: Mapping[str, str] | None = None) -> Document:
+def with_own_persons(
+    document: Document, forms: Mapping[str, str] | None = None, cast: Cast = NO_CAST
+) -> Document:
     """Make "I" of a zero whose chain holds its speaker's name, and "you" of the other party's.
 
     `forms` gives each person's pronoun.
     """
-    speakers = {turn.speaker for turn in document.turns if turn.speaker}
+    speakers = {cast.name_of(turn.speaker) for turn in document.turns if turn.speaker}
     if not speakers:
         return document
     turns = SpanIndex([(turn.start, turn.end) for turn in document.turns])
@@ -82,12 +85,14 @@ def with_own_persons(document: Document, forms: Mapping[str, str] | None = None)
     links = [[antecedent, zero] for zero, antecedent in document.antecedents().items()]
     for chain in document.clusters + links:
         # A label such as A is no name, whatever the text holds.
-        names = {document.text[m[0] : m[1]] for m in chain if m[1] - m[0] > 1} & speakers
+        names = {
+            cast.name_of(document.text[m[0] : m[1]]) for m in chain if m[1] - m[0] > 1
+        } & speakers
         for mention in filter(is_zero, chain if len(names) == 1 else ()):
             turn, zero = turns.find(mention[0]), zeros[mention]
             if turn is None or zero.is_participant or quotations.find(mention[0]) is not None:
                 continue
-            speaker = document.turns[turn].speaker
+            speaker = cast.name_of(document.turns[turn].speaker)
             if speaker in names or (speaker and len(speakers) == 2):
                 person = "1sg" if speaker in names else "2sg"
                 zeros[mention] = replace(zero, person=person, form=(forms or {}).get(person))

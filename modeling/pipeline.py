@@ -8,6 +8,7 @@ from typing import Any
 
 from transformers import Pipeline
 
+from .cast import as_cast
 from .document import as_document
 from .restoring import RestoreOptions
 
@@ -34,16 +35,17 @@ class ZeroPronounPipeline(Pipeline):
         known = [option.name for option in fields(RestoreOptions)]
         if unknown := set(options) - set(known):
             raise TypeError(f"{TASK} has no option {unknown.pop()!r}. It takes {', '.join(known)}.")
-        return {}, {}, options
+        cast = {"cast": as_cast(options.pop("cast"))} if "cast" in options else {}
+        return {}, cast, options
 
     def preprocess(self, input_: Any, **_: Any) -> Any:
         return [as_document(input_)]
 
-    def forward(self, model_inputs: Any, **_: Any) -> Any:
-        return self._forward(model_inputs)
+    def forward(self, model_inputs: Any, **options: Any) -> Any:
+        return self._forward(model_inputs, **options)
 
-    def _forward(self, input_tensors: Any, **_: Any) -> Any:
-        return self.model.predictor.resolve(input_tensors)
+    def _forward(self, input_tensors: Any, **options: Any) -> Any:
+        return self.model.predictor.resolve(input_tensors, **options)
 
     def postprocess(self, model_outputs: Any, **options: Any) -> Any:
         (document,) = model_outputs
@@ -61,5 +63,5 @@ class ZeroPronounPipeline(Pipeline):
         """Batches whole documents: the stock collator knows only flat tensors."""
         documents = map(as_document, inputs)
         while batch := list(islice(documents, batch_size)):
-            for document in self.forward(batch):
+            for document in self.forward(batch, **forward_params):
                 yield self.postprocess([document], **postprocess_params)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,8 +15,10 @@ from numpy.typing import NDArray
 from .backend import Backend, ScoredSegment, Segment
 from .batching import group_by_length
 from .calibration import Decoded
+from .cast import NO_CAST, Cast
+from .casting import named_spans
 from .decoding import decode
-from .document import Document
+from .document import DataWarning, Document
 from .links import Scores
 from .processing_joint import Example, Feature, JointProcessor
 from .processing_korean import decode_document, split_sentences
@@ -29,6 +32,7 @@ Memory = dict[Hashable, ScoredSegment]
 
 # Positions that are linked in one go, and morphemes in one call. They bound memory.
 _JOINT_BATCH, _KOREAN_BATCH = 16384, 4096
+_SURE_SPAN = 2.0  # the least unit score of a name from the cast
 
 
 class Predictor(ABC):
@@ -36,19 +40,31 @@ class Predictor(ABC):
     finds_antecedents = True
 
     @abstractmethod
-    def decode(self, documents: Sequence[Document], memory: Memory | None = None) -> list[Decoded]:
+    def decode(
+        self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST
+    ) -> list[Decoded]:
         """Each document with predicted clusters and zeros in place of its own."""
 
     def resolve(
-        self, documents: Sequence[Document], memory: Memory | None = None
+        self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST
     ) -> list[ResolvedDocument]:
         defaults = {
             "language": self.config.language,
             "min_score": self.config.min_score,
             "has_antecedents": self.finds_antecedents,
+            "cast": cast,
         }
-        found = self.decode(documents, memory)
-        return [ResolvedDocument(**vars(decoded.document) | defaults) for decoded in found]
+        if cast and not self.finds_antecedents:
+            warnings.warn(
+                "This model finds no antecedents, so a cast changes nothing.",
+                DataWarning,
+                stacklevel=2,
+            )
+        found = self.decode(list(map(cast.with_named_speakers, documents)), memory, cast)
+        return [
+            ResolvedDocument(**vars(replace(decoded.document, turns=document.turns)) | defaults)
+            for document, decoded in zip(documents, found, strict=True)
+        ]
 
 
 @dataclass
@@ -57,17 +73,21 @@ class JointPredictor(Predictor):
     processor: JointProcessor
     backend: Backend
 
-    def decode(self, documents: Sequence[Document], memory: Memory | None = None) -> list[Decoded]:
+    def decode(
+        self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST
+    ) -> list[Decoded]:
         examples = [self.processor.encode(document) for document in documents]
         decoded = {}
         for group in group_by_length([len(e.features) for e in examples], _JOINT_BATCH, 0.7):
             for n, scores in zip(
-                group, self.score([examples[n] for n in group], memory), strict=True
+                group, self.score([examples[n] for n in group], memory, cast), strict=True
             ):
-                decoded[n] = decode(examples[n], scores, self.config)
+                decoded[n] = decode(examples[n], scores, self.config, cast)
         return [decoded[n] for n in range(len(examples))]
 
-    def score(self, examples: Sequence[Example], memory: Memory | None = None) -> list[Scores]:
+    def score(
+        self, examples: Sequence[Example], memory: Memory | None = None, cast: Cast = NO_CAST
+    ) -> list[Scores]:
         """The positions of all examples lie end to end here, and are parted again at the end."""
         sizes = [len(example.features) for example in examples]
         features = np.concatenate([example.features for example in examples])
@@ -79,12 +99,17 @@ class JointPredictor(Predictor):
 
         scored = self._score_units(segments, memory)
         scores = np.concatenate([segment.scores for segment in scored])
-        units = prune(scores, possible, features, self.config)
+        firsts, ranking = np.cumsum([0, *sizes]), scores.copy() if cast else scores
+        for example, (a, b) in zip(examples if cast else (), pairwise(firsts), strict=False):
+            slots = self.config.slots_per_gap
+            for row, column in list(named_spans(example, cast, scores[a:b], possible[a:b], slots)):
+                scores[a + row, column] = max(scores[a + row, column], _SURE_SPAN)
+                ranking[a + row, column] += 1e3
+        units = prune(ranking, possible, features, self.config)
         unit_scores = scores[score_columns(units, self.config.slots_per_gap)]
         table = describe_units(units, features, self.config)
         candidates, *links = self.backend.score_links(scored, table, unit_scores)
 
-        firsts = np.cumsum([0, *sizes])
         return [
             Scores(
                 units[a:b] - [first, 0, 0],
@@ -115,7 +140,9 @@ class KoreanPredictor(Predictor):
     network: Callable[[list[list[int]]], Sequence[NDArray[np.float32]]]  # the model's outputs
     finds_antecedents = False
 
-    def decode(self, documents: Sequence[Document], memory: Memory | None = None) -> list[Decoded]:
+    def decode(
+        self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST
+    ) -> list[Decoded]:
         split = split_sentences(documents)
         ids = [self.unit_ids(sentence.units) for sentences in split for sentence in sentences]
         rows: dict[int, Any] = {}

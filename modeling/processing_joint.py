@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from .batching import IGNORE
 from .document import ROLES, Document, Mention, is_zero, slot_of
 from .settings import JointSettings
-from .text import LINE_BREAK, sentence_spans
+from .text import LINE_BREAK, closed_gaps, sentence_spans
 from .tokenization_joint import OffsetTokenizer, Tokenizer, Tokens
 
 Unit = tuple[int, int, int]
@@ -131,6 +131,10 @@ class JointProcessor:
             bool(LINE_BREAK.search(text, starts[n], ends[n])) for n in np.flatnonzero(is_blank)
         ]
         pictures = [found.start() for found in _PICTURE.finditer(text)]
+        openings = {turn.start for turn in document.turns}  # a new turn is no wrapped line
+        is_closed = (
+            _holders([gap for gap in closed_gaps(text) if gap[1] not in openings], starts) >= 0
+        )
         names = {"": 0}
         speakers = [names.setdefault(turn.speaker, len(names)) for turn in document.turns]
         turn = _holders([(turn.start, turn.end) for turn in document.turns], starts)
@@ -142,7 +146,7 @@ class JointProcessor:
             Feature.TOKEN_ID: ids,
             Feature.CAN_START: ~(is_blank | continues | np.isin(starts, pictures)),
             Feature.CAN_END: ~(is_blank | np.roll(continues, -1)),
-            Feature.IS_GAP: ~(continues | closes_segment | is_foreign[sentence]),
+            Feature.IS_GAP: ~(continues | closes_segment | is_closed | is_foreign[sentence]),
             Feature.SEGMENT: segments,
             Feature.SENTENCE: sentence,
             Feature.LINE: ends_line.cumsum() - ends_line,

@@ -18,6 +18,7 @@ from .links import softmax
 from .morphemes import analyse, korean_sentences
 from .participants import join_participants
 from .settings import CASES, CLASSES, SLOTS, KoreanSettings
+from .text import LEAD
 
 
 @dataclass
@@ -25,7 +26,9 @@ class Sentence:
     document: Document  # the sentence alone, with its gold zeros
     start: int  # in the whole text
     units: list[str]
-    word_starts: dict[int, int]  # each word's offset in the sentence, by its first token
+    word_starts: dict[
+        int, int
+    ]  # each word's offset in the sentence, by its first token; no particles
 
     def features(self, tokenizer: Any) -> dict[str, Any]:
         """Input ids, and as many labels as the gold data gives."""
@@ -61,6 +64,8 @@ def split_sentences(documents: Iterable[Document]) -> list[list[Sentence]]:
         found.append([])
         scope = document.labelled
         for start, end in korean_sentences(document.text):
+            if lead := LEAD.match(document.text, start, end):
+                start = lead.end()
             text = document.text[start:end]
             if regex.search(r"\p{Hangul}", text):
                 zeros = [
@@ -77,7 +82,11 @@ def split_sentences(documents: Iterable[Document]) -> list[list[Sentence]]:
     for sentence, morphemes in zip(flat, analyse(s.document.text for s in flat), strict=True):
         sentence.units = [morpheme.unit for morpheme in morphemes]
         first_tokens = {m.word: token for token, m in reversed(list(enumerate(morphemes, 1)))}
-        sentence.word_starts = {token: word for word, token in sorted(first_tokens.items())}
+        sentence.word_starts = {
+            token: word
+            for word, token in sorted(first_tokens.items())
+            if morphemes[token - 1].tag[0] != "J"
+        }
     return found
 
 

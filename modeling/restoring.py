@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from .cast import NO_CAST, Cast, as_cast
 from .document import PERSONS, ROLES, Document, InputError, Mention, Zero, is_zero
 from .edits import Edit, Restored
 from .language import Wording
@@ -29,6 +30,7 @@ class RestoreOptions:
         skip_persons: leave out these persons, such as "2sg".
         brackets: put what is written between [ and ].
         language: whose grammar to follow. By default, it is told from the script.
+        cast: people who are restored by their name and pronoun there. It changes no link.
     """
 
     style: str = "natural"
@@ -38,6 +40,7 @@ class RestoreOptions:
     skip_persons: Collection[str] = ()
     brackets: bool = False
     language: str | None = None
+    cast: Any = None
 
     def __post_init__(self) -> None:
         roles, persons = self.roles, self.skip_persons
@@ -67,8 +70,8 @@ def restore(document: Document, **options: Any) -> Restored:
     return Restored(document.text, [written.edit for written in writer.write()])
 
 
-def wording_for(document: Document, language: str | None) -> Wording:
-    return find_language(language, document.text).wording(with_own_persons(document))
+def wording_for(document: Document, language: str | None, cast: Cast = NO_CAST) -> Wording:
+    return find_language(language, document.text).wording(with_own_persons(document, cast=cast))
 
 
 class Written(NamedTuple):
@@ -89,8 +92,12 @@ class Writer:
         document: Document,
         options: RestoreOptions,
         passages: list[tuple[int, int]] | None = None,
+        allows: Callable[[Edit], bool] = lambda edit: True,
     ) -> None:
-        self.wording, self.options = wording_for(document, options.language), options
+        cast, self.options, self.allows = as_cast(options.cast), options, allows
+        self.wording = wording_for(document, options.language, cast)
+        self.members = cast.of_chains(self.wording.document)
+        self.wording.persons = {first: m.person for first, m in self.members.items() if m.person}
         self.stands_alone = passages is not None
         self.stretches = SpanIndex(passages or sentence_spans(document.text))
 
@@ -103,6 +110,8 @@ class Writer:
             key = (self.stretches.find(mention[0]), entity[0])
             write = self._zero if is_zero(mention) else self._overt
             written = write(mention, entity, key not in named)
+            if written is not None and not self.allows(written.edit):
+                written = None
             # Only labels that put a zero inside a pronoun can make two edits collide.
             if written is not None and done <= written.edit.start:
                 done = written.edit.end
@@ -113,16 +122,21 @@ class Writer:
                 is_named = not self.stands_alone or written or wording.names(mention, entity)
                 named |= {key} if is_named else set()
 
+    def name(self, entity: list[Mention], offset: int) -> str | None:
+        member = self.members.get(entity[0])
+        return member.name if member else self.wording.name(entity, offset)
+
     def _zero(self, mention: Mention, entity: list[Mention], is_new: bool) -> Written | None:
         wording, style = self.wording, self.options.style
         zero = wording.zeros[mention]
-        is_linked = mention in wording.antecedents and not zero.is_participant
+        is_known = mention in wording.antecedents or entity[0] in self.members
+        is_linked = is_known and not zero.is_participant
         is_spare = is_linked and style == "sparse" and not is_new
         if is_spare or not self.options.wants(zero) or wording.is_redundant(zero, entity):
             return None
         pronoun = None if self.stands_alone else wording.pronoun(zero, entity)
         is_due = is_new or style == "names" or wording.withholds_pronoun(zero, entity)
-        if is_linked and is_due and (name := wording.name(entity, zero.offset)):
+        if is_linked and is_due and (name := self.name(entity, zero.offset)):
             return Written(mention, wording.insert(zero, name, is_name=True), name)
         if pronoun:
             return Written(mention, wording.insert(zero, pronoun, is_name=False), None)
@@ -132,7 +146,7 @@ class Writer:
         wording, options = self.wording, self.options
         is_due = options.pronouns and (is_new or options.style == "names")
         if is_due and wording.words(mention) in wording.third_person:
-            name = wording.name(entity, mention[0])
+            name = self.name(entity, mention[0])
             if name and (edit := wording.replace(mention, name)):
                 return Written(mention, edit, name)
         return None

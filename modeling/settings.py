@@ -153,6 +153,10 @@ class JointSettings(ModelSettings):
         return {pair[0]: pair[1] for pair in self.forms}
 
     @property
+    def forms_by_person(self) -> dict[str, str]:
+        return {person: form for form, person in reversed(self.forms)}
+
+    @property
     def folding(self) -> dict[int, int]:
         return _folding(self.fold_from, self.fold_to)
 

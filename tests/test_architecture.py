@@ -12,8 +12,8 @@ LAYERS = [
     ("document edits settings", ""),
     ("text morphemes language* grammar_* names_*", "regex kiwipiepy"),
     (
-        "backend batching calibration chunking decoding evidence links participants predicting "
-        "processing_* pruning resolved restoring tokenization_joint units",
+        "backend batching calibration cast* chunking decoding evidence links participants "
+        "predicting processing_* pruning resolved restoring tokenization_joint units",
         "numpy tokenizers",
     ),
     ("*", "torch transformers safetensors yaml"),

@@ -141,6 +141,7 @@ def test_accelerate_reads_the_example_configs(name, machines):
     [
         "README.md",
         "docs/usage.md",
+        "docs/files.md",
         "docs/quick-start.zh.md",
         "docs/quick-start.ko.md",
         "metrics/README.md",

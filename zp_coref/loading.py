@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .checkpoints.locating import complete, locate
+from .modeling.cast import NO_CAST, Cast
 from .modeling.document import Document, InputError, ModelError
 from .modeling.languages import find_language
 from .modeling.predicting import Memory, Predictor
@@ -102,7 +103,7 @@ class AutoResolver(Resolver):
         return locate(name) if name else None
 
     def resolve(
-        self, documents: Sequence[Document], memory: Memory | None = None
+        self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST
     ) -> list[ResolvedDocument]:
         groups = defaultdict(list)
         for number, document in enumerate(documents):
@@ -110,6 +111,6 @@ class AutoResolver(Resolver):
         results = {n: ResolvedDocument(**vars(documents[n].without_labels())) for n in groups[None]}
         for nlp, numbers in groups.items():
             if nlp is not None:
-                found = nlp.resolve([documents[n] for n in numbers], memory)
+                found = nlp.resolve([documents[n] for n in numbers], memory, cast)
                 results.update(zip(numbers, found, strict=True))
         return [results[n] for n in range(len(documents))]

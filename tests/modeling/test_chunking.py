@@ -47,6 +47,14 @@ def test_a_long_sentence_is_cut_at_a_pause_and_never_in_a_word():
     assert texts("甲乙，丙丁戊己iPhone庚", 7) == ["甲乙，", "丙丁戊己", "iPhone庚"]
 
 
+def test_a_chunk_ends_neither_after_a_list_number_nor_at_a_wrapped_line():
+    assert texts("今天有两件事。\n1. 小王去医院看望朋友。", 14)[1] == "1. 小王去医院看望朋友。"
+    assert (
+        texts("陈静是一名外科医生。她每天早上六点起\n床去医院上班。", 20)[0]
+        == "陈静是一名外科医生。"
+    )
+
+
 @given(awkward_texts.map(Document) | labelled(), st.integers(1, 20))
 def test_chunks_tile_the_source_and_keep_to_their_size(document, size):
     found = chunks(document, size)

@@ -88,3 +88,14 @@ def test_a_piece_that_runs_over_a_break_is_cut_there(make_joint):
         found = OffsetTokenizer(tokenizer, config)("これはです")
         assert tokenizer.convert_ids_to_tokens(found.ids.tolist()) == [*expected, "[UNK]", "[UNK]"]
         assert (found.starts.tolist(), found.ends.tolist()) == ([0, 2, 3, 4], [2, 3, 4, 5])
+
+
+def test_no_zero_stands_at_a_wrapped_line_or_before_a_dash(make_joint):
+    def gaps(document):
+        example = make_joint().processor.encode(document)
+        return {example.starts[n] for n in example.features[:, Feature.IS_GAP].nonzero()[0]}
+
+    lines = ["小王今天没有吃", "饭又走了。"]
+    assert gaps(Document("\n".join(lines))) == set(range(14)) - {7, 8}
+    assert gaps(Document.from_dialogue(zip("AB", lines, strict=True))) == set(range(14))
+    assert min(gaps(Document("- 来了"))) == 2

@@ -68,6 +68,27 @@ def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
 
 
 @pytest.mark.parametrize(
+    ("template", "n_zeros"),
+    [
+        ("저는 2024. 3. 5. 서류를 제출했습니다.", 0),
+        ("{}어제 서류를 냈습니다.😀 {}혹시 자료를 먼저 보셨어요?", 2),
+        ("{}어제 서류를 냈습니다.\u200b{}혹시 자료를 먼저 보셨어요?", 2),
+        ("비가 옵니다. --{}어제 서류를 냈습니다.", 1),
+        ("1. {}어제 서류를 냈습니다.", 1),
+    ],
+)
+def test_korean_zeros_open_sentences_as_they_are_written(template, n_zeros):
+    restored = load("ko", backend="onnx")(template.replace("{}", "")).restore()
+    assert restored.text == template.format(*(edit.text for edit in restored.edits))
+    assert len(restored.edits) == n_zeros
+
+
+def test_nothing_korean_is_written_before_a_particle():
+    text = "Ctrl + [. 를 눌렀어요."
+    assert text.index("를") not in {z.offset for z in load("ko", backend="onnx")(text).zeros}
+
+
+@pytest.mark.parametrize(
     ("encoding", "text"),
     [
         ("gb18030", "小王来了，又走了。"),

@@ -89,7 +89,9 @@ def test_a_killed_predict_resumes_to_the_same_file(cli, joint_folder, tmp_path, 
 
     done, resolve = [], Resolver.resolve
     monkeypatch.setattr(
-        Resolver, "resolve", lambda nlp, batch: done.extend(batch) or resolve(nlp, batch)
+        Resolver,
+        "resolve",
+        lambda nlp, batch, *rest: done.extend(batch) or resolve(nlp, batch, *rest),
     )
     assert cli(*arguments, "-o", output).code == 0
     assert output.read_text() == expected

@@ -15,6 +15,7 @@ from ..checkpoints.locating import fingerprint
 from ..datasets_scripts.formats import output_format, read_documents, write_documents
 from ..datasets_scripts.jsonl import dump
 from ..datasets_scripts.output import check_output
+from ..modeling.cast import NO_CAST, Cast
 from ..modeling.document import Document, InputError
 from ..modeling.resolved import ResolvedDocument
 from ..resolver import Resolver, batches
@@ -66,6 +67,7 @@ def predict_to_file(
     format: str | None,
     processes: Processes,
     report: Callable[[int], None] = lambda n_documents: None,
+    cast: Cast = NO_CAST,
 ) -> None:
     """Each finished batch is a file named by its model and input, so a rerun finds it again."""
     format = output_format(output, format)
@@ -82,10 +84,12 @@ def predict_to_file(
         for number, batch in enumerate(batches(documents)):
             models = sorted({model(nlp.folder_for(document.text)) for document in batch})
             inputs = (dump(document.to_dict()) for document in batch)
-            digest = hashlib.sha256("".join([nlp.backend, *models, *inputs]).encode())
+            digest = hashlib.sha256(
+                "".join([nlp.backend, str(sorted(cast.members.items())), *models, *inputs]).encode()
+            )
             parts.append(journal / f"{number}-{digest.hexdigest()[:20]}.jsonl")
             if number % processes.count == processes.rank and not parts[-1].exists():
-                write_documents(nlp.pipe(batch), parts[-1])
+                write_documents(nlp.pipe(batch, cast), parts[-1])
             report(len(batch))
     except InputError:
         # Finished batches stay, for the run after the input is mended.

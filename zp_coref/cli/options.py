@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -40,6 +41,10 @@ Style = Annotated[
 MinScore = Annotated[
     float | None, Option(help="Leave out zeros that score less. By default, the model's own.")
 ]
+CastFile = Annotated[
+    Path | None,
+    Option("--cast", metavar="FILE", help="Names, aliases and pronouns, as CSV or YAML."),
+]
 Device = Annotated[
     str | None, Option(help="Such as cpu or cuda:1. A GPU by default, if there is one.")
 ]
@@ -62,22 +67,53 @@ OnError = Annotated[Literal["stop", "skip"], Option(help="What to do at a bad re
 TextColumn = Annotated[str, Option(help="The column of a CSV or TSV file that holds the text.")]
 
 
+def load_cast(path: Path | None, encoding: str | None) -> Any:
+    from ..markup.cast_files import read_cast
+    from ..modeling.cast import NO_CAST
+
+    if path is None:
+        return NO_CAST
+    try:
+        return read_cast(path)
+    except InputError:  # --encoding is the input's, and may be the cast's too
+        if encoding is None:
+            raise
+        return read_cast(path, encoding)
+
+
+def check_inputs(files: list[str] | None, text: str | None) -> None:
+    if text is not None and files:
+        raise InputError("Both files and --text were given. Give one or the other.")
+    if text is None and not files and sys.stdin.isatty():
+        print(
+            "Reading standard input. End it with Ctrl-D, or give a file or --text.", file=sys.stderr
+        )
+
+
 def read_inputs(
     files: list[str] | None, text: str | None, format: str | None, **options: Any
 ) -> Iterator[Document]:
     from ..datasets_scripts.formats import read_documents
 
+    check_inputs(files, text)
     if text is not None:
-        if files:
-            raise InputError("Both files and --text were given. Give one or the other.")
         return iter([as_document(text, "--text")])
-    if not files and sys.stdin.isatty():
-        print(
-            "Reading standard input. End it with Ctrl-D, or give a file or --text.", file=sys.stderr
-        )
     # Made now, so that a missing file stops the job before a model is loaded.
     readers = [read_documents(file, format, **options) for file in files or ["-"]]
     return (document for reader in readers for document in reader)
+
+
+def read_prose_inputs(
+    files: list[str] | None, text: str | None, format: str | None, **options: Any
+) -> Iterator[Document]:
+    """As `read_inputs`, but subtitles and Markdown give their prose."""
+    from ..markup.formats import READERS, TABLES, prose_documents
+
+    markup = format if format in READERS and format not in TABLES else None
+    expand = partial(prose_documents, format=markup)
+    if text is not None:
+        return expand(next(read_inputs(files, text, None)))
+    return read_inputs(files, None, "text" if markup else format, expand_text=expand, **options)
 
 
 def progress_bar(**options: Any) -> Any:

@@ -10,6 +10,7 @@ from typer import Option
 from .options import (
     AnyModel,
     Backend,
+    CastFile,
     Device,
     Encoding,
     Files,
@@ -18,7 +19,8 @@ from .options import (
     Style,
     Text,
     TextColumn,
-    read_inputs,
+    load_cast,
+    read_prose_inputs,
 )
 
 
@@ -37,6 +39,7 @@ def show(
     source_format: From = None,
     encoding: Encoding = None,
     text_column: TextColumn = "text",
+    cast: CastFile = None,
     device: Device = None,
     backend: Backend = "torch",
 ) -> None:
@@ -56,7 +59,7 @@ def show(
     if html is not None and str(html) != "-":
         check_output(html)
     documents = list(
-        read_inputs(files, text, source_format, encoding=encoding, text_column=text_column)
+        read_prose_inputs(files, text, source_format, encoding=encoding, text_column=text_column)
     )
     references = list(read_documents(gold, need_labels=True, encoding=encoding)) if gold else None
     is_labelled = any(document.clusters or document.zeros for document in documents)
@@ -64,7 +67,10 @@ def show(
         references = references or (documents if is_labelled else None)
         from ..loading import load
 
-        documents = list(load(model or "auto", device=device, backend=backend).pipe(documents))
+        known = load_cast(cast, encoding)
+        documents = list(
+            load(model or "auto", device=device, backend=backend).pipe(documents, known)
+        )
 
     if html is not None:
         from ..view.page import to_html

@@ -70,7 +70,9 @@ def _view(
         "panels": panels(document, gold),
         "stops": stops,
         "stop": stops.index(threshold),
-        "restored": _restored(document, stops, style=style, language=language),
+        "restored": _restored(
+            document, stops, style=style, language=language, cast=getattr(document, "cast", None)
+        ),
     }
 
 
