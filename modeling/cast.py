@@ -117,9 +117,9 @@ def _parse_member(entry: Any, where: str) -> Member:
 
 def _word(value: Any, where: str) -> str:
     word = " ".join(value.split()) if isinstance(value, str) else ""
-    if not 0 < len(word) <= _LONGEST_NAME:
+    if len(word) > _LONGEST_NAME or not regex.search(r"\w", word):
         raise InputError(
-            f"{where}: a name is text of 1 to {_LONGEST_NAME} characters, not {value!r:.40}."
+            f"{where}: a name is text of up to {_LONGEST_NAME} characters, not {value!r:.40}."
         )
     return word
 

@@ -86,6 +86,7 @@ def test_a_cast_file_reads_as_people_type_it(tmp_path, name):
         ("a.csv", "name,aliases\n,小林\n", "line 2: a name is text"),
         ("a.csv", "name,aliases\n林悦,小林,阿悦\n", "line 2: this row"),
         ("a.csv", "林悦,小林\n", "has the column name"),
+        ("a.csv", "name\n林悦\n```", "line 3: a name is text"),
         ("a.csv", "", "names nobody"),
         ("a.yaml", "- name: 林悦\n- nmae: 林峰\n", "line 2: there is no key 'nmae'"),
         ("a.yaml", "- 林悦\n\t- 林峰: [\n", "line 2: .*Mend the YAML"),

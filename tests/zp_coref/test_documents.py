@@ -101,7 +101,7 @@ def test_what_is_written_is_escaped_for_its_format(format, template, word):
     [
         ("r.csv", 'id,text\n1,{0}\n2,\n3,"{0}"\n'),
         ("R.CSV", "결과\r\n\r\nText;note\r\n{0};지금 나가도 되나요?\r\n"),
-        ("r.tsv", 'id\ttext\n"1\t{0}\n2"\t{0}'),
+        ("r.tsv", 'id\ttext\n"1\t{0}\n2"\t{0}\n"3\t4"\t {0}'),
         (
             "r.jsonl",
             '{{"a": ["text"], "text" : "{0}", '

@@ -48,17 +48,10 @@ def read_table(source: str, column: str, *, is_csv: bool) -> Prose:
                 "quotes around a cell with a separator."
             )
         for cell in row[wanted : wanted + 1]:
-            if cell["quoted"] is None:
-                tracks.append(
-                    [
-                        Passage.of(
-                            source,
-                            [Piece(*cell.span(), cell[0])],
-                            lambda text: text.translate(plain),
-                        )
-                    ]
-                )
-            else:
+            if cell["plain"]:
+                piece = Piece(*cell.span("plain"), cell["plain"])
+                tracks.append([Passage.of(source, [piece], lambda text: text.translate(plain))])
+            elif cell["quoted"]:
                 pieces = letters(
                     source, *cell.span("quoted"), _QUOTE, lambda m: standing_for(m, '"')
                 )
@@ -67,14 +60,16 @@ def read_table(source: str, column: str, *, is_csv: bool) -> Prose:
 
 
 def _rows(source: str, start: int, delimiter: str) -> Iterator[list[regex.Match[str]]]:
-    # A quote in a TSV file is often just text, so it never holds a tab there.
-    inside, stop = r'[^"\t]' if delimiter == "\t" else '[^"]', regex.escape(delimiter) + r"\r\n"
-    cell = regex.compile(rf' *"(?<quoted>(?:{inside}++|"")*+)" *(?![^{stop}])|[^{stop}]*')
+    # A quote in a TSV file is often just text, so a pair of them there never joins two rows.
+    kinds = (r'[^"\t]', r'[^"\r\n]') if delimiter == "\t" else ('[^"]',)
+    stop = regex.escape(delimiter) + r"\r\n"
+    quoted = "|".join(rf'(?:{kind}++|"")*+' for kind in kinds)
+    cell = regex.compile(rf' *+(?:"(?<quoted>{quoted})" *(?![^{stop}])|(?<plain>[^{stop}]*))')
     row = []
     while start < len(source):
         found = cell.match(source, start)
         assert found is not None
-        if found["quoted"] is None and found[0].lstrip().startswith('"') and delimiter != "\t":
+        if (found["plain"] or "").startswith('"') and delimiter != "\t":
             raise InputError(
                 f"{_place(source, start)}: broken quoting. Put the cell in quotes and double those "
                 "inside it."

@@ -43,9 +43,9 @@ card:
     of Jung and Lee (2018) over Kiwi morphemes, with a head for each pronoun's place, role and particle.
   license: cc-by-sa-4.0
   data:
-    - "ko-pronouns: 26,083 sentences, model-labelled, or labelled by rule where nothing is dropped.
+    - "ko-pronouns: 25,050 sentences, model-labelled, or labelled by rule where nothing is dropped.
       They are from Tatoeba's contributors (CC BY 2.0 FR), minseye/korean-english-context-aware-translation-dataset
-      (CC BY 4.0), jungyeul/korean-parallel-corpora (CC BY-SA 3.0), X-RiSAWOZ (BSD-3-Clause), StyleKQC and
+      (CC BY 4.0), jungyeul/korean-parallel-corpora (CC BY-SA 3.0), StyleKQC and
       3i4K (CC BY-SA 4.0), and songys/Chatbot_data (MIT)."
     - "ko-raw, for the morpheme vectors: film reviews from NSMC (CC0), and conversational lines from
       3i4K and Chatbot_data."
