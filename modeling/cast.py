@@ -96,7 +96,7 @@ NO_CAST = Cast()
 
 def as_cast(cast: Any) -> Cast:
     """Accept None, or a list of names or of mappings with `name`, `aliases` and `person`."""
-    if cast is None or isinstance(cast, Cast):
+    if cast is None or hasattr(cast, "of_chains"):  # isinstance fails between copies of remote code
         return cast or NO_CAST
     if isinstance(cast, str | Mapping) or not isinstance(cast, Iterable):
         raise InputError('A cast is a list, like [{"name": "林悦", "aliases": ["小林"]}].')

@@ -185,7 +185,7 @@ class Document:
             record["turns"] = [asdict(turn) for turn in self.turns]
         record["clusters"] = [[list(mention) for mention in cluster] for cluster in self.clusters]
         record["zeros"] = [zero.to_dict() for zero in self.zeros]
-        if self.labelled != Labelled():
+        if vars(self.labelled) != vars(Labelled()):  # the class may be another copy of this code's
             record["labelled"] = asdict(self.labelled)
         for name, spans in (("tokens", self.tokens), ("sentences", self.sentences)):
             if spans:

@@ -9,6 +9,7 @@ from typing import Any
 
 from transformers import PreTrainedTokenizer
 
+from .languages import copy_languages
 from .morphemes import PAD, START, UNKNOWN, Vocabulary, analyse, unknown_unit
 
 MAX_VOCABULARY = 100_000
@@ -58,6 +59,11 @@ class MorphemeTokenizer(PreTrainedTokenizer):
         self, token_ids_0: list[int], token_ids_1: list[int] | None = None
     ) -> list[int]:
         return [self._ids[START], *token_ids_0, *(token_ids_1 or [])]
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
+        files = super().save_pretrained(save_directory, *args, **kwargs)
+        copy_languages(Path(save_directory))  # the code was copied again, without them
+        return files
 
     def save_vocabulary(
         self, save_directory: str, filename_prefix: str | None = None

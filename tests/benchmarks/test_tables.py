@@ -52,7 +52,7 @@ def test_every_row_runs_once_and_other_settings_are_refused(
         tables.main(tables.arguments([*words, "--set", "model.dropout=0.1"]))
 
 
-@pytest.mark.parametrize("stop", ["training.run._finish", "write_documents"])
+@pytest.mark.parametrize("stop", ["training.run._final_scores", "write_documents"])
 def test_a_stopped_run_resumes(module, recipe, gold_files, tmp_path, monkeypatch, stop):
     runs = module("runs")
     whole, stopped = (

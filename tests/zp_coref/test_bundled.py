@@ -7,7 +7,7 @@ import pytest
 from tests.datasets_scripts.files import write
 from zp_coref import load
 from zp_coref.checkpoints.locating import BUNDLED, bundled_names
-from zp_coref.modeling.configuration_base import FORMAT_VERSION
+from zp_coref.modeling.settings import FORMAT_VERSION
 
 
 def test_a_name_goes_before_each_dropped_subject(cli):
@@ -31,6 +31,40 @@ def test_traditional_script_is_read_and_written():
     )
     assert nlp("學生們來了，帶了三本書。").restore().text == "學生們來了，他們帶了三本書。"
     assert nlp("妳看過牠嗎\n看過").zeros == nlp("你看过它吗\n看过").zeros != []
+
+
+@pytest.fixture(scope="module")
+def zh():
+    return load("zh")
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("赵海涛是一名教师，住在北京。\n赵志强是一名医生，住在西安。", "医生，[赵志强]住在西安。"),
+        ("王芳对李明说：“我明天去上海，下周才回来。”他点了点头。", "”[李明]点了点头。"),
+        ("李明和他的妹妹去了公园。她买了一个风筝。", "。[李明的妹妹]买了一个风筝。"),
+        ("😀小王昨天去了北京，见了一位老朋友。", "，[小王]见了一位老朋友。"),
+        ("林悦，还没走？\n吃饭了吗？", "\n[你]吃饭了吗？"),
+        ("老周今天怎么没来？\n请假了。\n我回来了。\n爸睡了吗？\n早睡了。", "\n[爸]早睡了。"),
+        ("赵敏是公司创始人。曾在德国工作十年，2014年回国。", "，[赵敏]2014年回国。"),
+        ("远航科技去年交付新车12万辆，同比增长四成。", "万辆，同比增长四成。"),
+    ],
+)
+def test_chinese_referents(zh, text, ending):
+    assert zh(text).restore(pronouns=True, brackets=True).text.endswith(ending)
+
+
+def test_ten_look_alike_people_stay_ten(zh):
+    names = "赵海涛 赵志强 赵海燕 李建国 李建华 王秀英 王秀兰 张伟 张伟民 刘洋".split()
+    jobs = "教师 医生 律师 工人 司机 护士 会计 记者 厨师 画家".split()
+    document = zh("\n".join(f"{n}是一名{j}，住在北京。" for n, j in zip(names, jobs, strict=True)))
+    assert [edit.text for edit in document.restore().edits] == names
+
+
+def test_a_speaker_who_was_called_by_name_is_i(zh):
+    document = zh.dialogue([("陈浩", "林悦，吃饭了吗？"), ("林悦", "还没呢，不太饿。")])
+    assert document.restore().text.endswith("，我不太饿。")
 
 
 def test_a_dropped_i_joins_its_speakers_chain():
@@ -108,7 +142,7 @@ def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, enco
 
 @pytest.mark.parametrize(
     ("name", "corpus"),
-    [("zh", "zh-coref"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns"), ("ja", "ja-wac")],
+    [("zh", "zh-wide"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns"), ("ja", "ja-wac")],
 )
 def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus):
     card = json.loads((BUNDLED / name / "config.json").read_text())["card"]
@@ -119,7 +153,8 @@ def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus)
 
 
 def test_bundled_models_are_small_and_versioned():
-    assert sum(path.stat().st_size for path in BUNDLED.rglob("*.safetensors")) < 45e6
+    assert sum(path.stat().st_size for path in BUNDLED.rglob("*.safetensors")) < 80e6
+    assert (BUNDLED / "zh/update.safetensors").stat().st_size < 12e6
     for name in bundled_names():
         assert (
             json.loads((BUNDLED / name / "config.json").read_text())["format_version"]

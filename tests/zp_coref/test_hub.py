@@ -30,7 +30,7 @@ for source, text in json.loads(sys.argv[1]):
     assert len(AutoTokenizer.from_pretrained(source, trust_remote_code=True)(text).input_ids) > 4
     resolve = pipeline("zero-pronoun-resolution", model=source, trust_remote_code=True)
     results.append(resolve(text, min_score=0))
-    assert resolve(text, min_score=1)["restored"] == text
+    assert resolve(text, min_score=1, cast=["小王"])["restored"] == text
     if "korean" in source:
         AutoModelForSequenceClassification.from_pretrained(source, trust_remote_code=True)
         classify = pipeline("text-classification", model=source, trust_remote_code=True)
@@ -64,12 +64,9 @@ def test_checkpoints_load_offline_without_our_package_by_path_and_by_repo_id(fol
         "HF_MODULES_CACHE": tmp_path / "modules",
         "HF_HUB_OFFLINE": 1,
     }
-    assert (
-        json.loads(
-            run_python("-c", WITHOUT_OUR_PACKAGE, json.dumps(jobs), cwd=tmp_path, **environment)
-        )
-        == expected
-    )
+    out = run_python("-c", WITHOUT_OUR_PACKAGE, json.dumps(jobs), cwd=tmp_path, **environment)
+    for found, wanted in zip(json.loads(out), expected, strict=True):
+        assert found == wanted
 
 
 @pytest.mark.parametrize("family", TEXTS)
