@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain as chained
 from itertools import groupby
 
 from ..modeling.document import Document, Labelled
@@ -32,21 +33,28 @@ def genre_of(name: str) -> str | None:
 
 def read(source: Source) -> Iterator[Document]:
     block: list[Line] = []
-    for number, line in source.lines():
-        if block and _BEGIN.match(line.strip()):
-            break
+    for number, line in chained(source.raw_lines(), [(0, "#begin document")]):
+        opens, line = _BEGIN.match(line.strip()), line.rstrip("\r\n")
+        if block and opens:
+            source.reject(
+                source.error(block[0][0], "this document never ends. Add '#end document'.")
+            )
+            block = []
         if block and re.match(r"#\s*end document", line.strip()):
             yield from source.attempt(_parse, block, source)
             block = []
-        elif block or _BEGIN.match(line.strip()):
+        elif block or opens:
             block.append((number, line))
         elif line.strip() and not line.startswith("#"):
-            raise source.error(number, "this line is outside a document. Add '#begin document'.")
-    if block:
-        raise source.error(block[0][0], "this document never ends. Add '#end document'.")
+            source.check(number, line)
+            source.reject(
+                source.error(number, "this line is outside a document. Add '#begin document'.")
+            )
 
 
 def _parse(block: list[Line], source: Source) -> Document:
+    for item in block:
+        source.check(*item)
     header = _BEGIN.match(block[0][1].strip())
     assert header is not None
     name = (header["name"] or header["bare"] or "").strip()

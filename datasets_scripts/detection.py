@@ -41,6 +41,8 @@ def detect_format(source: Source) -> str:
         if re.match(opening, first) and (name, named) != ("rewrites", "csv"):
             return name
     lines = source.peek(_LINES_SEEN)
+    if named is None and re.match(r'\{\s*"\w+"\s*:', "".join(lines[1:2])):  # the first line is cut
+        return "jsonl"
     if re.fullmatch("-{100,}", first) and "Plain sentence:" in lines:
         return "onf"
     if named != "csv" and any(re.search(r"(?i)<za\s+\w+\s*=", line) for line in lines):

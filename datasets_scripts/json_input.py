@@ -30,7 +30,8 @@ def parse_json(text: str, source: Source, line: int = 1) -> Any:
 def read_objects(source: Source, parse: Parser) -> Iterator[Document]:
     """One document for each line, or for each item of a file that is a single JSON value."""
     first = "".join(source.peek(1))
-    if first.startswith("[") or first == "{":
+    is_array = first.startswith("[") and not (first.endswith("]") and len(source.peek(2)) > 1)
+    if is_array or first == "{":
         value = parse_json(source.text(), source)
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             yield from source.attempt(parse, item, f"{source.name}, item {number}")

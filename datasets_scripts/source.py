@@ -114,14 +114,18 @@ class Source:
     def error(self, line: int, message: str) -> InputError:
         return InputError(f"{self.where(line)}: {message}")
 
+    def reject(self, error: InputError) -> None:
+        """Stop at a bad record, or warn of it where such are to be skipped."""
+        if self.options.on_error == "stop":
+            raise error
+        warnings.warn(f"skipped {error}", DataWarning, stacklevel=3)
+
     def attempt(self, parse: Callable[..., Document | None], *args: Any) -> Iterator[Document]:
         """Yield what `parse` returns, unless it fails and bad records are to be skipped."""
         try:
             document = parse(*args)
         except InputError as error:
-            if self.options.on_error == "stop":
-                raise
-            warnings.warn(f"skipped {error}", DataWarning, stacklevel=2)
+            self.reject(error)
         else:
             if document is not None:
                 yield document

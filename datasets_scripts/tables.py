@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -26,28 +27,55 @@ def read_rows(source: Source, required: list[str]) -> Iterator[tuple[int, dict[s
     if not source.peek(1):
         return
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    numbered = source.checked_lines()
+    numbered = source.raw_lines()
     skipped, header, delimiter = _find_header(numbered, source, required)
-    lines = (line for _, line in numbered)
     spelling = {name.casefold(): name for name in ("id", "genre", *_JSON_COLUMNS, *required)}
     names = [spelling.get(cell.casefold(), cell) for cell in header]
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise source.error(skipped, f'two columns are named "{twice[0]}". Rename one.')
 
-    reader = _rows(lines, delimiter, strict=True)
-    number = skipped + 1
-    try:
-        for row in reader:
-            if any(cell.strip() for cell in row):
-                is_header_again = [cell.strip() for cell in row] == header
-                source.losses["repeated headers left out"] += is_header_again
-                if not is_header_again:
-                    yield number, _named(names, row, required)
-            number = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(
-            number, f"broken quoting ({error}). Put the cell in quotes and double those inside it."
-        ) from None
+    for number, row in _split(numbered, delimiter, source):
+        if any(cell.strip() for cell in row):
+            is_header_again = [cell.strip() for cell in row] == header
+            source.losses["repeated headers left out"] += is_header_again
+            if not is_header_again:
+                yield number, _named(names, row, required)
+
+
+def _split(
+    lines: Iterator[Line], delimiter: str, source: Source
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row and its first line. After a stray quote, the lines that it took are read again."""
+    waiting, taken = deque[Line](), list[Line]()
+
+    def feed() -> Iterator[str]:
+        while item := (waiting.popleft() if waiting else next(lines, None)):
+            taken.append(item)
+            yield item[1]
+
+    while True:
+        taken.clear()
+        try:
+            row = next(_rows(feed(), delimiter, strict=True), None)
+        except csv.Error:
+            row = None
+        if not taken:
+            return
+        # In a TSV file a quote is often just text, so a pair of them never joins two rows.
+        if row is None or (delimiter == "\t" and len(taken) > 1 and "\t" in "".join(row)):
+            waiting.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            row = taken[0][1].rstrip("\r\n").split("\t") if delimiter == "\t" else None
+        try:
+            for item in taken:
+                source.check(*item)
+            if row is None:
+                cure = "Put the cell in quotes and double those inside it."
+                raise source.error(taken[0][0], f"broken quoting. {cure}")
+        except InputError as error:
+            source.reject(error)
+        else:
+            yield taken[0][0], row
 
 
 def misfit(source: Source, number: int) -> InputError:
@@ -83,12 +111,13 @@ def _find_header(
 ) -> tuple[int, list[str], str]:
     """The first line that names the columns: its number, its cells and their separator."""
     for number, line in islice((item for item in lines if item[1].strip()), HEADER_WITHIN):
+        source.check(number, line)
         if found := as_header(line, source.suffix == ".csv", required):
             return number, *found
         if re.search(r"\w", line) and not line.startswith("sep="):
             source.losses["lines above the header left out"] += 1
-    for _ in lines:  # a wrong encoding is the likelier cause
-        pass
+    for item in lines:  # a wrong encoding is the likelier cause
+        source.check(*item)
     raise InputError(
         f"{source.name}: no header in the first {HEADER_WITHIN} lines has the column "
         f"{' and '.join(required)}. Add one"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ from .model_card import model_card
 from .pipeline import TASK, ZeroPronounPipeline
 from .predicting import Predictor
 
+_FIRST_PROCESS = os.getpid()
 _HUB_OPTIONS = ("cache_dir", "revision", "token", "local_files_only", "subfolder")
 
 
@@ -34,6 +37,11 @@ class ZeroPronounModel(PreTrainedModel):
 
     @property
     def predictor(self) -> Predictor:
+        if os.getpid() != _FIRST_PROCESS:  # after a fork, torch waits for threads that are gone
+            torch.set_num_threads(1)
+        return self._make_predictor()
+
+    def _make_predictor(self) -> Predictor:
         raise NotImplementedError
 
     def decode(self, documents: Sequence[Document]) -> list[Decoded]:
@@ -82,6 +90,8 @@ class ZeroPronounModel(PreTrainedModel):
             raise ModelError(f"{source}: the tokenizer is damaged ({error}). {cure}") from error
         if len(model.tokenizer) <= len(model.tokenizer.all_special_tokens):
             raise ModelError(f"{source}: the tokenizer's files are missing. {cure}")
+        if len(model.tokenizer) != getattr(model.config, "vocab_size", len(model.tokenizer)):
+            raise ModelError(f"{source}: the tokenizer's files do not fit the config. {cure}")
         return (model, report) if wants_report else model
 
     def save_pretrained(
@@ -95,6 +105,10 @@ class ZeroPronounModel(PreTrainedModel):
         super().save_pretrained(save_directory, is_main_process=is_main_process, **kwargs)
         if is_main_process:
             copy_languages(Path(save_directory))
+            for weights in Path(save_directory).glob(
+                "*.safetensors"
+            ):  # written for the owner alone
+                shutil.copymode(Path(save_directory, "config.json"), weights)
             self._save_card_and_tokenizer(save_directory)
 
     def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:

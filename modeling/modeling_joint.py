@@ -157,8 +157,7 @@ class JointCorefModel(ZeroPronounModel):
             self._processor = CollatingProcessor(self.tokenizer, self.config)
         return self._processor
 
-    @property
-    def predictor(self) -> JointPredictor:
+    def _make_predictor(self) -> JointPredictor:
         return JointPredictor(self.config, self.processor, TorchBackend(self))
 
     def add_low_rank(self, rank: int) -> None:

@@ -135,8 +135,7 @@ class KoreanPronounModel(ZeroPronounModel):
             loss = loss / len(labels)
         return KoreanPronounOutput(loss, logits, positions)
 
-    @property
-    def predictor(self) -> KoreanPredictor:
+    def _make_predictor(self) -> KoreanPredictor:
         return KoreanPredictor(self.config, self.tokenizer.unit_ids, self._score)
 
     @torch.inference_mode()

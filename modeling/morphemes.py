@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -53,8 +54,13 @@ class Vocabulary(dict[str, int]):
         return [self[unit] for unit in (START, *units)]
 
 
-@cache
 def kiwi() -> Any:
+    return _kiwi(os.getpid())
+
+
+@cache
+def _kiwi(process: int) -> Any:
+    """A forked process has lost its parent's threads, so it needs its own."""
     try:
         from kiwipiepy import Kiwi
     except ImportError:

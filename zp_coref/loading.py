@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from .backends.opening import open_predictor
 from .checkpoints.locating import complete, locate
 from .modeling.cast import NO_CAST, Cast
 from .modeling.document import Document, InputError, ModelError
@@ -59,23 +61,25 @@ class OnnxResolver(Resolver):
     """Runs a saved model without torch, which is imported only if `model` is asked for."""
 
     def __init__(self, folder: Path) -> None:
-        from .backends.opening import open_predictor
-
-        self.backend, self.folder, self._predictor = "onnx", folder, open_predictor(folder)
+        self.backend, self.folder = "onnx", folder
+        # By process: a forked one has lost its parent's threads, and could not even close theirs.
+        self._predictors = {os.getpid(): open_predictor(folder)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxResolver, (self.folder,)
 
     @property
     def predictor(self) -> Predictor:
-        return self._predictor
+        if os.getpid() not in self._predictors:
+            self._predictors[os.getpid()] = open_predictor(self.folder)
+        return self._predictors[os.getpid()]
 
     @cached_property
     def model(self) -> Any:
         from .checkpoints.hub import load_model
 
         model = load_model(self.folder)
-        self._predictor.config = model.config  # so that a changed min_score or decoding counts
+        self.predictor.config = model.config  # so that a changed min_score or decoding counts
         return model
 
     def folder_for(self, text: str) -> Path | None:

@@ -6,7 +6,18 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import Encoding, Files, From, OnError, Output, TextColumn, To, read_inputs
+from .options import (
+    Encoding,
+    Files,
+    From,
+    OnError,
+    Output,
+    TextColumn,
+    To,
+    keeps_records,
+    read_inputs,
+    refuse_overwriting,
+)
 
 
 def convert(
@@ -28,6 +39,8 @@ def convert(
     """Convert between formats, and report what the target cannot hold."""
     from ..datasets_scripts.formats import write_documents
 
+    if not keeps_records(output, to, on_error):
+        refuse_overwriting([output], files or ())
     documents = read_inputs(
         files,
         None,

@@ -88,7 +88,7 @@ def predict_to_file(
                 "".join([nlp.backend, str(sorted(cast.members.items())), *models, *inputs]).encode()
             )
             parts.append(journal / f"{number}-{digest.hexdigest()[:20]}.jsonl")
-            if number % processes.count == processes.rank and not parts[-1].exists():
+            if number % processes.count == processes.rank and not _is_whole(parts[-1], len(batch)):
                 write_documents(nlp.pipe(batch, cast), parts[-1])
             report(len(batch))
     except InputError:
@@ -107,3 +107,8 @@ def predict_to_file(
             (d for part in parts for d in read_documents(part, "jsonl")), output, format
         )
         shutil.rmtree(journal)
+
+
+def _is_whole(part: Path, n_documents: int) -> bool:
+    """A power cut can leave a file that was already renamed empty or cut short."""
+    return part.exists() and part.read_bytes().count(b"}\n") == n_documents

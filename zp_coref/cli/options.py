@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -79,6 +79,22 @@ def load_cast(path: Path | None, encoding: str | None) -> Any:
         if encoding is None:
             raise
         return read_cast(path, encoding)
+
+
+def refuse_overwriting(targets: Iterable[Path | None], others: Iterable[Any]) -> None:
+    """No output may replace one of a job's other files."""
+    taken = {Path(other).resolve() for other in others if other and str(other) != "-"}
+    if clash := next((path for path in targets if path and path.resolve() in taken), None):
+        raise InputError(f"Writing {clash} would replace a file of this job. Name another place.")
+
+
+def keeps_records(output: Path | None, to: str | None, on_error: str) -> bool:
+    """Whether records can be written over their own file, with every one of them still there."""
+    return (
+        bool(output and ".jsonl" in output.suffixes)
+        and to in (None, "jsonl")
+        and on_error == "stop"
+    )
 
 
 def check_inputs(files: list[str] | None, text: str | None) -> None:

@@ -16,9 +16,11 @@ from .options import (
     Text,
     TextColumn,
     To,
+    keeps_records,
     load_cast,
     progress_bar,
     read_prose_inputs,
+    refuse_overwriting,
 )
 
 
@@ -39,6 +41,8 @@ def predict(
     """Find chains and zeros: text or records in, records out. With -o, a killed job resumes."""
     from ..datasets_scripts.formats import output_format, write_documents
 
+    if not keeps_records(output, to, on_error):
+        refuse_overwriting([output], files or ())
     output_format(output, to)
     documents = read_prose_inputs(
         files, text, source_format, encoding=encoding, on_error=on_error, text_column=text_column

@@ -26,6 +26,7 @@ from .options import (
     check_inputs,
     load_cast,
     progress_bar,
+    refuse_overwriting,
 )
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ def restore(
     targets = _targets(inputs, Path(str(output))) if is_folder else []
     if report is not None:
         check_output(report)
-        _refuse_overwriting(
+        refuse_overwriting(
             [report], [*(p for p, _ in inputs), *targets, *filter(None, (cast, output))]
         )
     known, nlp = load_cast(cast, encoding), load(model, device=device, backend=backend)
@@ -147,7 +148,7 @@ def cast(
     from ..markup.writing import resolve_prose
 
     paths = [path for path, _ in _inputs(files, text)]
-    _refuse_overwriting([output] if output else [], paths)
+    refuse_overwriting([output] if output else [], paths)
     nlp = load(model, device=device, backend=backend)
     sources = (_read(path, text, source_format, encoding, text_column)[2] for path in paths)
     rows = draft_cast((found for prose in sources for _, found in resolve_prose(nlp, prose)), size)
@@ -192,14 +193,8 @@ def _targets(inputs: list[tuple[Path, Path]], folder: Path) -> list[Path]:
             )
         seen[name] = path
     targets = [folder / name for name in seen]
-    _refuse_overwriting(targets, list(seen.values()))
+    refuse_overwriting(targets, list(seen.values()))
     return targets
-
-
-def _refuse_overwriting(targets: list[Path], others: list[Any]) -> None:
-    taken = {Path(other).resolve() for other in others if str(other) != "-"}
-    if clash := next((target for target in targets if target.resolve() in taken), None):
-        raise InputError(f"Writing {clash} would replace a file of this job. Name another place.")
 
 
 def _read(

@@ -21,6 +21,7 @@ from .options import (
     TextColumn,
     load_cast,
     read_prose_inputs,
+    refuse_overwriting,
 )
 
 
@@ -58,6 +59,7 @@ def show(
     RestoreOptions(style=style, min_score=min_score)
     if html is not None and str(html) != "-":
         check_output(html)
+        refuse_overwriting([html], [*(files or ()), gold, cast])
     documents = list(
         read_prose_inputs(files, text, source_format, encoding=encoding, text_column=text_column)
     )

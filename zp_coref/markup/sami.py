@@ -13,7 +13,7 @@ from .prose import Line, Piece, Prose, letters
 OPENING = regex.compile(r"(?is)[\s\ufeff]*+(?:<!--.*?-->\s*+)?<(?:sami|sync)\b")
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
 _SYNC = regex.compile(
-    rf"(?i){_COMMENT}(*SKIP)(*FAIL)|<sync\b[^<>]*?start\s*=\W*(\d{{1,10}})[^<>]*>|</body|</sami"
+    rf"(?i){_COMMENT}(*SKIP)(*FAIL)|<sync\b[^<>]{{0,99}}?start\s*=\W*(\d{{1,10}})[^<>]*+>?|</body|</sami"
 )
 _PARAGRAPH = regex.compile(r"(?i)<p\b[^<>]*>")
 _MARKUP = regex.compile(f"{_COMMENT}|{TAGS.pattern}", regex.IGNORECASE)
