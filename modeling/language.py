@@ -47,6 +47,10 @@ class Wording:
         own = (self.words(mention), self.name([mention], mention[0]) or "")
         return best is not None and any(best in words for words in own)
 
+    def stands_alone(self, name: str) -> bool:
+        """Whether a name still says who is meant once the text before it is cut off."""
+        return True
+
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         return zero.form
 

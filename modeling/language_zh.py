@@ -85,6 +85,9 @@ class ChineseWording(Wording):
         found = short_name(self.words(mention))
         return found is not None and found[0] != Kind.DESCRIPTION
 
+    def stands_alone(self, name: str) -> bool:
+        return name[0] not in "这這那该該此"
+
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         form = zero.form or _FORMS.get(zero.person or "")
         if not zero.is_participant:

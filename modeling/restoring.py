@@ -124,7 +124,9 @@ class Writer:
 
     def name(self, entity: list[Mention], offset: int) -> str | None:
         member = self.members.get(entity[0])
-        return member.name if member else self.wording.name(entity, offset)
+        name = member.name if member else self.wording.name(entity, offset)
+        is_idle = name and self.stands_alone and not member and not self.wording.stands_alone(name)
+        return None if is_idle else name
 
     def _zero(self, mention: Mention, entity: list[Mention], is_new: bool) -> Written | None:
         wording, style = self.wording, self.options.style

@@ -28,6 +28,10 @@ def test_an_entity_is_named_once_where_a_chunk_first_leans_on_it(markup, expecte
     assert texts("{1 小王}昨天晚上来过这里。" + markup, 11) == ["小王昨天晚上来过这里。", expected]
 
 
+def test_words_that_only_point_back_are_no_name_for_a_chunk():
+    assert texts("{1 这个人}昨天来过。{1 他}走了。", 8)[1] == "他走了。"
+
+
 def test_a_doubtful_zero_leaves_the_name_to_the_next():
     document = marked("{1 小王}昨天晚上来过。{1=他}走了，{1=他}没吃饭。")
     document.zeros[0] = replace(document.zeros[0], score=0.3)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,7 @@ def save_compact(model: Any, folder: Path) -> None:
     )
     config.auto_map, config.custom_pipelines, config.dtype = {}, {}, "float32"
     config.to_json_file(folder / "config.json")
+    shutil.copymode(folder / "config.json", folder / name)  # it is written for the owner alone
     (folder / "README.md").write_text(model_card(config), "utf-8")
 
 
