@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 
 from corpora import as_a_user_has_them, read
+from outside_checks import share
 from reporting import print_table
 
 import zp_coref
@@ -54,15 +55,18 @@ def main(name: str = "zh") -> None:
     rows = []
     for size, min_score in ((50, None), (100, None), (200, None), (100, 0.8)):
         pairs = zip(gold, predicted, strict=True)
-        n = sum((count(g, p.chunks(size, min_score=min_score)) for g, p in pairs), Counter())
+        counts = [count(g, p.chunks(size, min_score=min_score)) for g, p in pairs]
+        n = sum(counts, Counter())
         rows.append(
             [
                 size,
                 min_score or "default",
                 n["chunks"],
-                *(f"{n[key] / n['chunks']:.1%}" for key in ("before", "after")),
+                f"{100 * n['before'] / n['chunks']:.1f}",
+                share([(c["after"], c["chunks"]) for c in counts]),
                 n["names"],
-                *(f"{n[key] / n['names']:.1%}" for key in ("wrong", "misplaced")),
+                share([(c["wrong"], c["names"]) for c in counts]),
+                f"{100 * n['misplaced'] / n['names']:.1f}",
             ]
         )
     header = ["Size", "`min_score`", "Chunks", "Unnamed: before", "after", "Names inserted"]

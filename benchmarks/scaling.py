@@ -46,7 +46,7 @@ def _time_lengths(name: str, backend: str, text: str) -> tuple[float, float, flo
 
 
 def long_documents() -> None:
-    text = "\n".join(document.text for document in read("zh-raw"))[:LONG]
+    text = "\n".join(document.text for document in read("zh-raw/texts.jsonl.gz"))[:LONG]
     rows = []
     for name, backend in (("zh", "torch"), ("zh-fast", "onnx")):
         short, long, peak = _alone(_time_lengths, name, backend, text)
@@ -67,7 +67,9 @@ def _stream(texts: list[str]) -> list[str]:
 
 
 def streams() -> None:
-    clauses = (c for d in read("zh-raw") for c in regex.findall(r"\w{4,14}\p{P}", d.text))
+    clauses = (
+        c for d in read("zh-raw/texts.jsonl.gz") for c in regex.findall(r"\w{4,14}\p{P}", d.text)
+    )
     texts = list(islice(clauses, RECORDS))
     mean = sum(map(len, texts)) / len(texts)
     header = [f"Peak after {RECORDS // 10:,}", f"{RECORDS // 2:,}", f"{RECORDS:,}", "A second"]
