@@ -53,7 +53,7 @@ class JointCorefConfig(ZeroPronounConfig, JointSettings):
         elif isinstance(self.encoder_config, dict):
             self.encoder_config = AutoConfig.for_model(**self.encoder_config)
         super().__post_init__(**kwargs)
-        for name in ("script", "piece_breaks"):
+        for name in ("script", "piece_breaks", "no_gaps", "kept_pieces"):
             try:
                 regex.compile(getattr(self, name) or "")
             except regex.error as error:

@@ -14,6 +14,7 @@ from .calibration import Decoded
 from .cast import NO_CAST, Cast
 from .document import ROLES, Document, Mention, Zero, zero_mention
 from .evidence import Evidence
+from .languages import find_language
 from .links import Links, Scores, softmax
 from .participants import join_participants, with_own_persons
 from .processing_joint import Example
@@ -53,14 +54,25 @@ def decode(
         weighed = evidence.weigh(unit, zero, pronouns.shares[person or ""])
         member = links.roll.entities.get(links.entities[unit])
         if member and member.person and not zero.is_participant:
-            zero = replace(
-                zero, person=member.person, form=settings.forms_by_person.get(member.person)
-            )
+            form = form if settings.spell_forms else settings.forms_by_person.get(member.person)
+            zero = replace(zero, person=member.person, form=form)
         found.append((zero, *weighed))
     found.sort(key=lambda item: item[0].offset)
     document = replace(example.document.without_labels(), zeros=[item[0] for item in found])
+    cases = [zero.form for zero in document.zeros]
     document = _with_chains(document, mentions, links.entities, settings, cast)
+    if settings.spell_forms:
+        document = _spelled(document, cases, settings.language)
     return Decoded(document, [f[1] for f in found], [f[2] for f in found]).scored(settings)
+
+
+def _spelled(document: Document, cases: list[str | None], language: str | None) -> Document:
+    wording = find_language(language, document.text).wording(document)
+    zeros = [
+        replace(zero, form=wording.spell(zero, (zero.role == "subject" and case) or zero.role or ""))
+        for zero, case in zip(document.zeros, cases, strict=True)
+    ]
+    return replace(document, zeros=zeros)
 
 
 def _with_chains(
@@ -87,12 +99,14 @@ class _Pronouns:
         self.forms = settings.forms if settings.pronoun_weight else []
         self.roles = scores.role_logits.argmax(-1).tolist() if settings.pronoun_weight else None
         forms = softmax(scores.form_logits)
-        self.best = forms.argmax(-1).tolist()
         # For each person, [n_units]. A blank person is "none of the others".
         self.shares = {"": np.ones(len(forms), np.float32)} | {
             person: forms[:, [pair[1] == person for pair in self.forms]].sum(1)
             for _, person in self.forms
         }
+        if self.forms and settings.spell_forms:  # the person first, and then its case
+            forms = 1e-3 * forms + np.column_stack([self.shares[p] for _, p in self.forms])
+        self.best = forms.argmax(-1).tolist()
 
     def of(self, unit: int) -> tuple[str | None, str | None, str | None]:
         form, person = self.forms[self.best[unit]] if self.forms else ("", "")

@@ -1,7 +1,7 @@
 """Token and gap vectors from the encoder's output: Eq. 6 and 7, and the rest of Table 4.
 
-Each encoder takes `hidden` [n_segments, length, hidden] and its mask, and returns tokens and
-gaps, both [n_segments, n_positions, dim]. Gap i lies before token i.
+Each encoder takes `hidden` [n_segments, length, hidden], its mask and its token ids, and returns
+tokens and gaps, both [n_segments, n_positions, dim]. Gap i lies before token i.
 An ONNX graph is given no padding.
 """
 
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.compiler import is_exporting
 
 from .configuration_joint import JointCorefConfig
+from .layers import masked_softmax
 
 
 class AttentionLayer(nn.Module):
@@ -73,17 +74,54 @@ class GapMaskedEncoder(GapEncoder):
         self.gap = nn.Linear(2 * config.encoder_config.hidden_size, config.token_size)
         self.layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.gap_layers))
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        rows = torch.cat([self.reduce(hidden), self.gap(_neighbours(hidden))], dim=1)  # Eq. 6
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
+        return self.attend(self.reduce(hidden), self.gap(_neighbours(hidden)), mask)  # Eq. 6
+
+    def attend(self, tokens: Tensor, gaps: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        rows = torch.cat([tokens, gaps], dim=1)
         for layer in self.layers:
             rows = layer(rows, mask)
         return rows[:, 1 : mask.shape[1]], rows[:, mask.shape[1] :]
 
 
+class EndingsGapEncoder(GapMaskedEncoder):
+    """Each gap also sees the rest of its sentence, and its last tokens.
+
+    Korean and Japanese say who acts at the end of a clause, and the zero stands at its start.
+    """
+
+    n_last, n_pools = 3, 4
+
+    def __init__(self, config: JointCorefConfig) -> None:
+        super().__init__(config)
+        size, self.ending_ids = config.token_size, config.ending_ids
+        self.last = nn.Linear(self.n_last * size, size)
+        self.pool_scores = nn.Linear(size, self.n_pools)
+        self.pool_values = nn.Linear(size, self.n_pools * size // 2)
+        self.pooled = nn.Linear(self.n_pools * size // 2, size)
+
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
+        tokens, steps = self.reduce(hidden), torch.arange(ids.shape[1], device=ids.device)
+        is_ending = (ids[..., None] == ids.new_tensor(self.ending_ids)).any(-1)
+        is_ahead = steps[1:, None] <= steps  # [n_positions, length]
+        # [n_segments, n_positions]. Every segment closes with [SEP], which is an ending.
+        ends = torch.where(is_ahead & is_ending[:, None], steps, steps[-1]).amin(-1)
+        last = (ends[..., None] - steps.new_tensor(range(self.n_last))).clamp(min=0).flatten(1)
+        closing = tokens.gather(1, last[..., None].expand(-1, -1, tokens.shape[2]))
+        closing = closing.unflatten(1, (-1, self.n_last)).flatten(2)
+
+        is_rest = (is_ahead & (steps <= ends[..., None]))[:, None]
+        shares = masked_softmax(self.pool_scores(tokens).transpose(1, 2)[:, :, None], is_rest)
+        values = self.pool_values(tokens).relu().unflatten(2, (self.n_pools, -1)).transpose(1, 2)
+        rest = (shares.to(values.dtype) @ values).transpose(1, 2).flatten(2)
+        gaps = self.gap(_neighbours(hidden)) + self.last(closing) + self.pooled(rest)
+        return self.attend(tokens, gaps, mask)
+
+
 class EmbeddedGapEncoder(GapEncoder):
     """The encoder read [CLS] gap token gap ... token gap [SEP], with [MASK] for each gap."""
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
         rows = self.reduce(hidden)
         return rows[:, 2::2], rows[:, 1:-1:2]
 
@@ -93,7 +131,7 @@ class FeedForwardGapEncoder(GapEncoder):
         super().__init__(config)
         self.gap = nn.Linear(2 * config.encoder_config.hidden_size, config.token_size)
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
         return self.reduce(hidden)[:, 1:], torch.tanh(self.gap(_neighbours(hidden)))
 
 
@@ -104,7 +142,7 @@ class LstmGapEncoder(GapEncoder):
         self.lstm = nn.LSTM(size, size // 2, config.gap_layers, bidirectional=True)
         self.gap = nn.Linear(4 * (size // 2), size)
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
         tokens = self.reduce(hidden)
         if is_exporting():
             states = self.lstm(tokens.transpose(0, 1))[0].transpose(0, 1)
@@ -124,7 +162,7 @@ class SelfAttentionGapEncoder(GapEncoder):
         self.layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.gap_layers))
         self.gap = nn.Linear(2 * config.token_size, config.token_size)
 
-    def forward(self, hidden: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, hidden: Tensor, mask: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
         tokens = states = self.reduce(hidden)
         for layer in self.layers:
             states = layer(states, mask)
@@ -137,4 +175,5 @@ GAP_ENCODERS: dict[str, type[GapEncoder]] = {
     "ffnn": FeedForwardGapEncoder,
     "lstm": LstmGapEncoder,
     "self_attention": SelfAttentionGapEncoder,
+    "endings": EndingsGapEncoder,
 }

@@ -12,6 +12,13 @@ _STEMS = {
     "3sg_m": ("그", "그"), "3sg_f": ("그녀", "그녀"),
     "3sg_n": ("그것", "그것"), "3pl": ("그들", "그들"),
 }  # fmt: skip
+# Pronouns as mentions: without their particle, unless the two are one syllable.
+MENTIONS = {
+    "1sg": "나 내 저 제 난 전 날 절", "1pl": "우리 저희 우린 우리들", "2sg": "너 네 니 넌 널 당신 자네",
+    "2pl": "너희 여러분 너희들", "3sg_m": "그", "3sg_f": "그녀",
+    "3sg_n": "그것 이것 저것 그거 이거 저거 그건 이건 저건 그게 이게 저게 그걸 이걸 저걸",
+    "3pl": "그들 이들 그녀들 걔네 그것들",
+}  # fmt: skip
 # Each particle after a vowel and after a consonant.
 PARTICLES = {
     "topic": ("는", "은"), "subject": ("가", "이"), "object": ("를", "을"),

@@ -10,6 +10,7 @@ from .document import Document, Mention, Zero, is_zero
 from .edits import Edit
 from .text import LINE_BREAK
 
+TOPIC = "topic"  # the case of a subject that the sentence is about
 _LONGEST_NAME = 40
 
 
@@ -54,6 +55,10 @@ class Wording:
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         return zero.form
 
+    def spell(self, zero: Zero, case: str) -> str | None:
+        """The `form` of a zero, from its person and its case: a role, or "topic"."""
+        return None
+
     def withholds_pronoun(self, zero: Zero, entity: list[Mention]) -> bool:
         """Whether a pronoun would say more than the text does, so that the name must stand in."""
         return False
@@ -94,6 +99,8 @@ class Language:
     running_on: str = "(?!)"  # words that cannot end one
     no_speaker: str = "(?!)"  # found in what looks like a speaker's label, and is a sound or speech
     persons: Mapping[str, str] = field(default_factory=dict)  # how a cast may give a pronoun
+    pronouns: Mapping[str, str] = field(default_factory=dict)  # their persons, as mentions
+    topic_particle: str = "(?!)"
     variants: tuple[tuple[str, str], ...] = ()  # letters to read as others, when folding scripts
 
 

@@ -13,6 +13,14 @@ from .text import LINE_BREAK, SpanIndex, sentence_spans
 
 _PARTICLES = {"subject": "が", "object": "を", "indirect_object": "に", "possessor": "の"}
 _FORMS = {"1sg": "私", "1pl": "私たち", "2sg": "あなた", "2pl": "あなたたち"}
+_MENTIONS = {
+    "1sg": "私 わたし わたくし あたし 僕 ぼく 俺 おれ オレ わし",
+    "1pl": "私たち 私達 わたしたち 僕たち 僕ら 俺たち 俺ら 我々 私ども",
+    "2sg": "あなた 君 きみ お前 おまえ あんた", "2pl": "あなたたち 君たち お前たち お前ら あんたたち",
+    "3sg_m": "彼", "3sg_f": "彼女", "3sg_n": "それ これ あれ",
+    "3pl": "彼ら 彼女ら 彼女たち それら これら",
+}  # fmt: skip
+_PRONOUNS = {word: person for person, words in _MENTIONS.items() for word in words.split()}
 _THIRD_PERSON = frozenset(("彼", "彼女", "彼ら", "彼女ら", "彼女たち", "これ", "それ"))
 _NOUN_LETTER = r"[\p{Han}\p{Katakana}\p{Latin}\p{Nd}ー]"
 # Corpora label only a compound's last part: 図書館 of 県立青葉図書館.
@@ -41,6 +49,9 @@ class JapaneseWording(Wording):
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         """Third persons get none: 彼 or それ in every clause is not Japanese."""
         return zero.form or _FORMS.get(zero.person or "")
+
+    def spell(self, zero: Zero, case: str) -> str | None:
+        return zero.person and _MENTIONS[zero.person].split()[0] + _PARTICLES.get(case, "は")
 
     def is_redundant(self, zero: Zero, entity: list[Mention]) -> bool:
         overt = (m for m in reversed(entity) if m[1] <= zero.offset and not is_zero(m))
@@ -81,6 +92,8 @@ LANGUAGE = Language(
         "山田春子は、日本の画家である。京都で生まれ、若いころに東京へ移った。"
         "風景画を得意とし、晩年は故郷の川を描き続けた。",
     ),
+    pronouns=_PRONOUNS,
+    topic_particle="は",
     closing="[よねかわぞさ]|[でま]す|[でま]した|ません|ない|だ",
     running_on="[をはへ]",
     no_speaker="[笑泣音声咳]|ため息|拍手",

@@ -8,7 +8,7 @@ import regex
 
 from .document import Mention, Zero
 from .edits import Edit
-from .grammar_ko import case_of, is_polite, pronoun_form, with_particle
+from .grammar_ko import MENTIONS, case_of, is_polite, pronoun_form, with_particle
 from .language import Language, Wording
 
 _OPENING_QUOTES = regex.compile(r"[\"'“‘「『(]*")
@@ -20,6 +20,10 @@ class KoreanWording(Wording):
             return zero.form
         line = self.text[zero.offset :].partition("\n")[0]
         return pronoun_form(zero.person, zero.role or "subject", is_polite(line))
+
+    def spell(self, zero: Zero, case: str) -> str | None:
+        line = self.text[zero.offset :].partition("\n")[0]
+        return zero.person and pronoun_form(zero.person, case, is_polite(line))
 
     def insert(self, zero: Zero, word: str, is_name: bool) -> Edit:
         if is_name:
@@ -41,6 +45,8 @@ LANGUAGE = Language(
     letter_weight=2,
     model="ko",
     example="지금 나가도 되나요?",
+    pronouns={word: person for person, words in MENTIONS.items() for word in words.split()},
+    topic_particle="[은는]",
     closing="[요다까죠니냐자래네지야어아해줘봐게군]",
     running_on="[을를의]|에게|한테|에서|하고|처럼|보다",
     no_speaker="웃음|한숨|소리|음악|박수|기침|울음|효과음|[며다]$",

@@ -132,7 +132,7 @@ class JointCorefModel(ZeroPronounModel):
             row, step = (torch.arange(int(sizes[group[0]])) < sizes[group, None]).nonzero().T
             tokens, gaps = (
                 pick(rows.flatten(0, 1), (row * rows.shape[1] + step).to(rows.device))
-                for rows in self.gap_encoder(hidden, seen.bool())  # Eq. 6, 7
+                for rows in self.gap_encoder(hidden, seen.bool(), ids)  # Eq. 6, 7
             )
             places = (firsts[group][row] + step).to(mask.device)
             scores = self.unit_scorer(tokens, gaps, possible[places])  # Eq. 3, 8 to 10

@@ -18,7 +18,9 @@ import regex
 from numpy.typing import NDArray
 
 from .batching import IGNORE
-from .document import ROLES, Document, Mention, is_zero, slot_of
+from .document import ROLES, Document, Mention, Zero, is_zero, slot_of
+from .language import TOPIC
+from .languages import in_any_language
 from .settings import JointSettings
 from .text import LINE_BREAK, closed_gaps, sentence_spans
 from .tokenization_joint import OffsetTokenizer, Tokenizer, Tokens
@@ -135,6 +137,9 @@ class JointProcessor:
         is_closed = (
             _holders([gap for gap in closed_gaps(text) if gap[1] not in openings], starts) >= 0
         )
+        if self.config.no_gaps:
+            closed = [found.start() for found in regex.finditer(self.config.no_gaps, text)]
+            is_closed |= np.isin(starts, closed)
         names = {"": 0}
         speakers = [names.setdefault(turn.speaker, len(names)) for turn in document.turns]
         turn = _holders([(turn.start, turn.end) for turn in document.turns], starts)
@@ -183,7 +188,7 @@ class JointProcessor:
             role, form = IGNORE, forms[called[mention]] if mention in called else IGNORE
             if found := zeros.get(mention):
                 role = ROLES.index(found.role) if found.role else IGNORE
-                form = forms.get((found.form or "", found.person or ""), IGNORE)
+                form = forms.get(form_class(found, self.config.spell_forms), IGNORE)
             rows[unit] = (*unit, clusters.get(mention, IGNORE), role, form)
         return np.array(list(rows.values()), dtype=np.int64).reshape(-1, len(Label))
 
@@ -192,11 +197,15 @@ class JointProcessor:
         text, persons, zeros = document.text, self.config.persons, document.zeros_by_mention()
         found: dict[Mention, tuple[str, str]] = {}
         for cluster in document.clusters:
-            words = {m: (zeros[m].form if is_zero(m) else text[m[0] : m[1]]) or "" for m in cluster}
-            votes = Counter(w for w in words.values() if persons.get(w, "").startswith("3"))
-            for form, _ in votes.most_common(1):
-                named = (m for m in cluster if not is_zero(m) and words[m] not in persons)
-                found |= dict.fromkeys(named, (form, persons[form]))
+            words = {m: text[m[0] : m[1]] for m in cluster if not is_zero(m)}
+            pronouns = (
+                zeros.get(m) or Zero(0, form=words[m], person=persons.get(words[m]))
+                for m in cluster
+            )
+            votes = Counter(form_class(zero, self.config.spell_forms) for zero in pronouns)
+            thirds = (pair for pair, _ in votes.most_common() if pair[1].startswith("3"))
+            if pair := next((pair for pair in thirds if list(pair) in self.config.forms), None):
+                found |= dict.fromkeys((m for m in words if words[m] not in persons), pair)
         return found
 
     def _find_gap(self, example: Example, mention: Mention) -> Unit | None:
@@ -226,6 +235,14 @@ class JointProcessor:
         if is_whole and is_exact and opening[Feature.CAN_START]:
             return (first, last - first + 1, 0)
         return None
+
+
+def form_class(zero: Zero, is_spelled: bool) -> tuple[str, str]:
+    """A zero's entry in `forms`. Any case but a topic follows from the role, and is left blank."""
+    form = zero.form or ""
+    if is_spelled:
+        form = TOPIC if in_any_language("topic_particle", "$").search(form) else ""
+    return form, zero.person or ""
 
 
 def _holders(spans: list[tuple[int, int]], offsets: NDArray[np.int64]) -> NDArray[np.int64]:

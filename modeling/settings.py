@@ -28,7 +28,7 @@ DECODING_SETTINGS = frozenset(
 )
 _CHOICES: dict[str, tuple[str | None, ...]] = {
     "task": ("joint", "mentions", "zeros"),
-    "gap_encoder": ("gap_masked", "embedded", "ffnn", "lstm", "self_attention"),
+    "gap_encoder": ("gap_masked", "embedded", "ffnn", "lstm", "self_attention", "endings"),
     "score_interaction": (None, "max", "mean"),
     "decoding": ("to_zp", "not_to_zp", "to_entity"),
 }
@@ -89,6 +89,7 @@ class JointSettings(ModelSettings):
 
     encoder_name: str | None = None
     encoder_revision: str | None = None
+    kept_pieces: str | None = None
     frozen_layers: int = 0
     low_rank: int = 0
 
@@ -96,9 +97,13 @@ class JointSettings(ModelSettings):
     fold_from: str = ""
     fold_to: str = ""
     piece_breaks: str | None = None
+    no_gaps: str | None = None
     segment_length: int = 512
     genres: list[str] = field(default_factory=list)
     forms: list[list[str]] = field(default_factory=list)  # [form, person] pairs
+    spell_forms: bool = False  # `forms` then holds [case, person] pairs
+    pronouns: dict[str, str] = field(default_factory=dict)  # their persons, with `spell_forms`
+    ending_ids: list[int] = field(default_factory=list)  # the tokens that end a sentence
 
     task: str = "joint"
     gap_encoder: str = "gap_masked"
@@ -150,7 +155,7 @@ class JointSettings(ModelSettings):
     @property
     def persons(self) -> dict[str, str]:
         """The person of each pronoun."""
-        return {pair[0]: pair[1] for pair in self.forms}
+        return self.pronouns if self.spell_forms else {pair[0]: pair[1] for pair in self.forms}
 
     @property
     def forms_by_person(self) -> dict[str, str]:

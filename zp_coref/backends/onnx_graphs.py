@@ -37,7 +37,8 @@ class _Units(_Part):
 
     def forward(self, input_ids: Tensor, possible: Tensor) -> tuple[Tensor, ...]:
         hidden = self.model.encoder(input_ids=input_ids).last_hidden_state
-        tokens, gaps = self.model.gap_encoder(hidden, torch.ones_like(input_ids, dtype=torch.bool))
+        mask = torch.ones_like(input_ids, dtype=torch.bool)
+        tokens, gaps = self.model.gap_encoder(hidden, mask, input_ids)
         scores = self.model.unit_scorer(*(part.flatten(0, 1) for part in (tokens, gaps, possible)))
         return tokens, gaps, scores.view_as(possible)
 

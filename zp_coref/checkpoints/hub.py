@@ -15,6 +15,7 @@ from ..modeling.auto import MODEL_CLASSES
 from ..modeling.configuration_joint import JointCorefConfig
 from ..modeling.document import InputError
 from .locating import explaining_hub_errors, read_config
+from .trimming import trimmed
 
 
 @contextmanager
@@ -60,4 +61,9 @@ def pretrained_parts(config: JointCorefConfig) -> tuple[dict[str, torch.Tensor],
         encoder = AutoModel.from_pretrained(
             name, dtype=torch.float32, use_safetensors=True, **options
         )
-        return encoder.state_dict(prefix="encoder."), AutoTokenizer.from_pretrained(name, **options)
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if config.kept_pieces:
+        tokenizer, kept = trimmed(tokenizer, config.kept_pieces)
+        embeddings = encoder.get_input_embeddings()
+        embeddings.weight = torch.nn.Parameter(embeddings.weight[kept])
+    return encoder.state_dict(prefix="encoder."), tokenizer

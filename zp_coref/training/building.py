@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import regex
 import torch
 from transformers import AutoConfig, AutoTokenizer
 
@@ -14,9 +15,12 @@ from ..modeling.configuration_joint import PRESETS, JointCorefConfig
 from ..modeling.document import Document, InputError, as_document
 from ..modeling.encoder_layers import find_layers
 from ..modeling.language import Language
+from ..modeling.languages import find_language
 from ..modeling.modeling_joint import JointCorefModel
+from ..modeling.processing_joint import form_class
 
 _MAX_FORMS = 64
+_ENDING = regex.compile(r"[。．.!?！？]\p{P}*$")
 
 
 def new_model(
@@ -39,7 +43,7 @@ def new_model(
     longest = min(tokenizer.model_max_length, encoder_config.max_position_embeddings)
     defaults = {
         "genres": sorted({document.genre for document in documents if document.genre}),
-        "forms": _pronoun_classes(documents),
+        "forms": _pronoun_classes(documents, bool(settings.get("spell_forms"))),
         "segment_length": min(longest, 512),
     }
     defaults["encoder_config"] = encoder_config
@@ -50,12 +54,22 @@ def new_model(
     )
     if config.segment_length > longest:
         raise InputError(f"{encoder} reads {longest} tokens at most. Lower segment_length.")
+    weights, tokenizer = pretrained_parts(config)
+    if config.kept_pieces:
+        config.encoder_config.vocab_size = len(tokenizer)
+    if config.gap_encoder == "endings" and not config.ending_ids:
+        endings = (n for piece, n in tokenizer.get_vocab().items() if _ENDING.search(piece))
+        config.ending_ids = sorted({*endings, tokenizer.sep_token_id})
+    if config.spell_forms and not config.pronouns:
+        languages = {find_language(config.language, d.text).code for d in documents}
+        for code in sorted(filter(None, languages)):
+            config.pronouns = config.pronouns | dict(find_language(code).pronouns)
     model = JointCorefModel(config)
     model.tokenizer = tokenizer
     # Few units are real. Starting from that spares the first steps a huge detection loss.
     torch.nn.init.constant_(model.unit_scorer.span_scorer.output.bias, -5.0)
     torch.nn.init.constant_(model.unit_scorer.gap_scorer.output.bias, -3.0)
-    missing = model.load_state_dict(pretrained_parts(config)[0], strict=False).missing_keys
+    missing = model.load_state_dict(weights, strict=False).missing_keys
     if missing := [
         n for n in missing if n.startswith("encoder.") and not n.endswith((".down", ".up"))
     ]:
@@ -64,9 +78,9 @@ def new_model(
     return model
 
 
-def _pronoun_classes(documents: list[Document]) -> list[list[str]]:
+def _pronoun_classes(documents: list[Document], is_spelled: bool) -> list[list[str]]:
     """The [form, person] pairs to choose among. An empty pair means "none of the others"."""
-    counts = Counter((z.form or "", z.person or "") for d in documents for z in d.zeros)
+    counts = Counter(form_class(z, is_spelled) for d in documents for z in d.zeros)
     blank = counts.pop(("", ""), 0)
     pairs = [list(pair) for pair, _ in counts.most_common(_MAX_FORMS)]
     # Where only "I" and "you" are labelled, a blank is a third person, and not a missing label.

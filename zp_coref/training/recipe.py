@@ -49,6 +49,8 @@ class Data(Section):
     validation: Paths = []
     calibration: Paths = []
     repeat_genres: dict[str, Annotated[int, Field(ge=0, le=100)]] = {}
+    sample: dict[str, Annotated[int, Field(gt=0)]] = {}
+    zeros_only: Paths = []
     options: dict[str, Any] = {}
     max_segments: int = Field(default=4, gt=0)
     pack_tokens: int = Field(default=0, ge=0)

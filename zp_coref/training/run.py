@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from ..checkpoints.locating import UPDATE_FILE, complete, explaining_hub_errors,
 from ..datasets_scripts.formats import read_documents
 from ..datasets_scripts.source import ReadOptions
 from ..metrics.scoring import score
-from ..modeling.document import Document, InputError
+from ..modeling.document import Document, InputError, Labelled
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.settings import DECODING_SETTINGS
 from ..resolver import Resolver
@@ -32,7 +33,7 @@ from .trainer import TwoRateTrainer
 _FOR_PREDICTION = DECODING_SETTINGS | {"max_antecedents", "far_antecedents"}
 _ADJUSTABLE = _FOR_PREDICTION | {
     "frozen_layers", "low_rank", "detection_weight", "pronoun_weight", "keep_gold_units",
-    "position_weight", "mention_pronouns",
+    "position_weight", "mention_pronouns", "language", "script",
 }  # fmt: skip
 
 
@@ -101,6 +102,10 @@ def _read(recipe: Recipe, paths: list[str]) -> list[Document]:
         found = list(read_documents(expand(path), need_labels=True, **recipe.data.options))
         if not found:
             raise InputError(f"{path} holds no documents. Fill it, or take it out of the recipe.")
+        if path in recipe.data.sample:
+            found = random.Random(0).sample(found, min(recipe.data.sample[path], len(found)))
+        if path in recipe.data.zeros_only:
+            found = [replace(d, labelled=Labelled(chains=False, antecedents=False)) for d in found]
         documents += found
     return documents
 
