@@ -3,6 +3,15 @@ SPACE ?= dist/space
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+MAPPED := modeling metrics datasets_scripts
+
+# The package as it is installed, whether or not this clone has symbolic links.
+define assemble
+	rm -rf $(1)/zp_coref && mkdir -p $(1)
+	tar -c --exclude=__pycache__ $(MAPPED:%=--exclude=zp_coref/%) zp_coref | tar -x -C $(1)
+	tar -c --exclude=__pycache__ $(MAPPED) | tar -x -C $(1)/zp_coref
+endef
+
 .PHONY: install demo space test lint format
 
 install: $(INSTALLED)
@@ -12,7 +21,7 @@ install: $(INSTALLED)
 $(INSTALLED): setup.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0
-	$(BIN)/pip install --quiet --no-compile --editable '.[japanese,onnx,plot,demo,benchmarks,dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[japanese,onnx,plot,serve,langchain,llama-index,demo,benchmarks,dev]'
 	$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true
 	touch $@
 
@@ -21,7 +30,8 @@ demo: install
 
 space: install
 	mkdir -p $(SPACE)
-	tar -ch --exclude=__pycache__ zp_coref -C examples/space app.py README.md | tar -x -C $(SPACE)
+	$(call assemble,$(SPACE))
+	cp examples/space/app.py examples/space/README.md $(SPACE)
 	$(BIN)/python -c "from importlib.metadata import requires; \
 	print(*(r for r in requires('zp-coref') if 'extra' not in r), sep='\n')" > $(SPACE)/requirements.txt
 
@@ -32,7 +42,8 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy -p zp_coref
+	$(call assemble,build/typed)
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p zp_coref
 
 format: install
 	$(BIN)/ruff check --fix .

@@ -6,16 +6,31 @@ from setuptools import setup
 HERE = Path(__file__).parent
 # Top-level folders that are installed as subpackages of zp_coref.
 MAPPED = ("modeling", "datasets_scripts", "metrics")
-OWN = ("backends", "checkpoints", "cli", "embeddings", "markup", "training", "view")
+OWN = (
+    "backends",
+    "checkpoints",
+    "cli",
+    "embeddings",
+    "integrations",
+    "markup",
+    "serving",
+    "training",
+    "view",
+)
 EXTRAS = {
     "japanese": ["rhoknp>=1.7"],
     "onnx": ["onnx>=1.19", "onnxruntime>=1.24", "onnxscript>=0.5"],
+    "serve": ["anyio>=4", "fastapi>=0.115", "starlette>=0.40", "uvicorn>=0.30"],
+    "langchain": ["langchain-core>=1", "langchain-text-splitters>=1"],
+    "llama-index": ["llama-index-core>=0.14"],
     "plot": ["matplotlib>=3.8", "scikit-learn>=1.4"],
     "demo": ["gradio>=6"],
     "benchmarks": ["scorch>=0.2"],
     "dev": [
         "build",
+        "conllu>=6",
         "gensim>=4.4",
+        "httpx",
         "hypothesis",
         "mypy>=2.5,<2.6",
         "playwright",

@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import Any
 
 import regex
 
-from ..modeling.document import Document, Mention, zero_mention
+from ..modeling.document import Document, Mention, is_zero, zero_mention
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffefー“”‘’…—]")
+_EMPTY_CATEGORY = regex.compile(r"\*(?:pro|PRO|T|OP|RNR|\?)\*(?:-\d+)?")
+_ESCAPES = {
+    "-LAB-": "<", "-RAB-": ">", "-AMP-": "&", "-LRB-": "(", "-RRB-": ")",
+    "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
+}  # fmt: skip
+_ESCAPE = regex.compile("|".join(_ESCAPES) + r"|^/(?=[.?-]$)")
+
+
+def unescaped(word: str) -> str:
+    """A treebank's word as it was written. In speech, `/.` is a full stop."""
+    return _ESCAPE.sub(lambda match: _ESCAPES.get(match[0], ""), word)
 
 
 class Assembly:
@@ -32,6 +44,7 @@ class Assembly:
     def add_sentence(self, words: list[str], speaker: str | None = None) -> list[Mention]:
         """Join words as their script does: with blanks, except beside Chinese and Japanese."""
         spans: list[Mention] = []
+        speaker = None if speaker in ("-", "") else speaker
         for word in words:
             before = self._pieces[-1][-1] if self._pieces else "\n"
             if not spans and self.turns and speaker != self.turns[-1]["speaker"]:
@@ -43,6 +56,26 @@ class Assembly:
             self.tokens += spans
             self.close_sentence(spans[0][0], speaker)
         return spans
+
+    def add_treebank_sentence(self, words: list[str], speaker: str | None) -> list[Mention | None]:
+        """`*pro*` is a zero before the next word. Any other empty category has no place."""
+        overt = [n for n, word in enumerate(words) if not _EMPTY_CATEGORY.fullmatch(word)]
+        written = self.add_sentence([unescaped(words[n]) for n in overt], speaker)
+        spans: dict[int, Mention] = dict(zip(overt, written, strict=True))
+        for n, word in enumerate(words):
+            if n not in spans and word.startswith("*pro*"):
+                following = bisect_left(overt, n)
+                offset = written[following][0] if following < len(overt) else self.length
+                spans[n] = self.add_zero(offset)
+        return [spans.get(n) for n in range(len(words))]
+
+    def link_words(self, chain: Any, spans: list[Mention | None]) -> bool:
+        """A mention is its overt words, or else its first zero. False where it has neither."""
+        found = [span for span in spans if span is not None]
+        overt = [span for span in found if not is_zero(span)]
+        if found:
+            self.link(chain, (overt[0][0], overt[-1][1]) if overt else found[0])
+        return bool(found)
 
     def close_sentence(self, start: int, speaker: str | None = None) -> None:
         if speaker is not None:

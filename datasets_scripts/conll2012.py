@@ -1,4 +1,4 @@
-"""The CoNLL-2012 column format. It holds no zeros."""
+"""The CoNLL-2012 column format. It holds zeros only where `*pro*` rows were left in."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain as chained
 from itertools import groupby
 
-from ..modeling.document import Document, Labelled
+from ..modeling.document import Document, InputError, Labelled, Mention
 from .assembly import Assembly
 from .layout import Layout, count_dropped_fields
 from .source import Line, Losses, Source
@@ -33,33 +33,32 @@ def genre_of(name: str) -> str | None:
 
 def read(source: Source) -> Iterator[Document]:
     block: list[Line] = []
-    for number, line in chained(source.raw_lines(), [(0, "#begin document")]):
-        opens, line = _BEGIN.match(line.strip()), line.rstrip("\r\n")
-        if block and opens:
-            source.reject(
-                source.error(block[0][0], "this document never ends. Add '#end document'.")
-            )
+    for number, line in chained(source.unchecked_lines(), [(0, "#begin document")]):
+        if block and _BEGIN.match(line.strip()):
+            source.reject(_unframed(block, source), block)
             block = []
-        if block and re.match(r"#\s*end document", line.strip()):
-            yield from source.attempt(_parse, block, source)
+        if not re.match(r"#\s*end document", line.strip()):
+            is_content = block or _BEGIN.match(line.strip()) or line.strip()[:1] not in ("", "#")
+            block += [(number, line)] * bool(is_content)
+        elif block:
+            yield from source.attempt_lines(block, _parse, block, source)
             block = []
-        elif block or opens:
-            block.append((number, line))
-        elif line.strip() and not line.startswith("#"):
-            source.check(number, line)
-            source.reject(
-                source.error(number, "this line is outside a document. Add '#begin document'.")
-            )
+
+
+def _unframed(block: list[Line], source: Source) -> InputError:
+    if _BEGIN.match(block[0][1].strip()):
+        return source.error(block[0][0], "this document never ends. Add '#end document'.")
+    return source.error(block[0][0], "this line is outside a document. Add '#begin document'.")
 
 
 def _parse(block: list[Line], source: Source) -> Document:
-    for item in block:
-        source.check(*item)
     header = _BEGIN.match(block[0][1].strip())
-    assert header is not None
+    if header is None:
+        raise _unframed(block, source)
     name = (header["name"] or header["bare"] or "").strip()
     assembly = Assembly()
-    unclosed: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)  # (start, line)
+    unclosed: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)  # (word, line)
+    spans: list[Mention | None] = []
     rows = [
         (n, re.split(r"[ \t]+", line.strip(" \t"))) for n, line in block[1:] if line[:2] != "# "
     ]
@@ -73,16 +72,18 @@ def _parse(block: list[Line], source: Source) -> Document:
         first = sentence[0][1]
         speaker = first[9] if len(first) > 10 and first[9] not in ("-", "_") else None
         words = [columns[min(3, len(columns) - 2)] for _, columns in sentence]
-        spans = assembly.add_sentence(words, speaker)
-        for (number, columns), (start, end) in zip(sentence, spans, strict=True):
+        spans += assembly.add_treebank_sentence(words, speaker)
+        for word, (number, columns) in enumerate(sentence, len(spans) - len(words)):
             for opens, chain, closes in _brackets(columns[-1], number, source):
                 if opens:
                     assembly.chains.setdefault(chain, [])
-                    unclosed[chain].append((start, number))
+                    unclosed[chain].append((word, number))
                 if closes and not unclosed[chain]:
                     raise source.error(number, f"'{chain})' closes nothing. Add its '({chain}'.")
-                if closes:
-                    assembly.link(chain, (unclosed[chain].pop()[0], end))
+                if closes and not assembly.link_words(
+                    chain, spans[unclosed[chain].pop()[0] : word + 1]
+                ):
+                    source.losses["chained empty categories other than *pro* left out"] += 1
     for chain, opened in unclosed.items():
         if opened:
             raise source.error(opened[0][1], f"'({chain}' is never closed. Add its '{chain})'.")
@@ -90,7 +91,7 @@ def _parse(block: list[Line], source: Source) -> Document:
         source.where(block[0][0]),
         id=part_id(name, int(header["part"] or 0)),
         genre=genre_of(name),
-        labelled=vars(Labelled(zeros=False, antecedents=False)),
+        labelled=None if assembly.zeros else vars(Labelled(zeros=False, antecedents=False)),
     )
 
 

@@ -36,23 +36,25 @@ def read(source: Source) -> Iterator[Document]:
     fields = ["eid", "etype", "head", "other"]
     block: list[Line] = []
     has_words = False
-    for number, line in source.lines():
+    for number, line in source.unchecked_lines():
         if re.match(r"#\s*newdoc\b", line) and (
             has_words or any("newdoc" in old for _, old in block)
         ):
-            yield from source.attempt(_parse, block, fields, source)
+            yield from source.attempt_lines(block, _parse, block, fields, source)
             block, has_words = [], False
         if declared := re.match(r"#\s*global\.Entity\s*=\s*(\S+)", line):
             fields = declared[1].split("-")
         has_words |= bool(line.strip()) and not line.startswith("#")
         block.append((number, line))
     if any(line.strip() for _, line in block):
-        yield from source.attempt(_parse, block, fields, source)
+        yield from source.attempt_lines(block, _parse, block, fields, source)
 
 
 def _parse(block: list[Line], fields: list[str], source: Source) -> Document:
     assembly = Assembly()
     sentences = list(parse_sentences(block, source))
+    if not sentences:
+        raise source.error(block[0][0], "this document has no sentence. Remove it.")
     layout = TextLayout(assembly, source)
     for sentence in sentences:
         layout.add(sentence)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from urllib.parse import quote
 
 from ..modeling.document import Document, Head, Mention, Zero, is_zero
 from .conllu_text import escape
 from .corefud import RELATIONS
 from .layout import Layout, count_dropped_fields
 from .source import Losses
+
+_NO_ID = re.compile(r"[\s/%]")  # udapi reads a zone after a slash
 
 
 def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
@@ -53,12 +57,12 @@ class _DocumentWriter:
             zip(layout.sentences, self.sentences, strict=True), 1
         ):
             text = document.text[layout.tokens[tokens[0]][0] : layout.tokens[tokens[-1]][1]]
-            yield f"# sent_id = {'_'.join(name.split())}-{number}\n"
+            yield f"# sent_id = {_NO_ID.sub(lambda found: quote(found[0], ''), name)}-{number}\n"
             if (speaker := layout.speaker(tokens[0])) is not None:
                 yield f"# speaker = {escape(speaker)}\n"
             yield f"# text = {' '.join(text.split())}\n"
             for node, node_id in ids.items():
-                columns, misc = self._zero_row(node, ids) if is_zero(node) else self._word_row(node)
+                columns, misc = (self._zero_row if is_zero(node) else self._word_row)(node, ids)
                 misc = [f"Entity={self.brackets[node]}", *misc] if node in self.brackets else misc
                 yield "\t".join([node_id, *columns, "|".join(misc) or "_"]) + "\n"
             yield "\n"
@@ -79,7 +83,7 @@ class _DocumentWriter:
                 self._attached_left.add(zero)
         return before, after
 
-    def _word_row(self, word: Mention) -> tuple[list[str], list[str]]:
+    def _word_row(self, word: Mention, ids: dict[Mention, str]) -> tuple[list[str], list[str]]:
         text, tokens = self.document.text, self.layout.tokens
         following = self.layout.token_at(word[1])
         is_last = following == len(tokens)
@@ -89,7 +93,8 @@ class _DocumentWriter:
             misc.append("SpaceAfter=No")
         elif blank != " " or is_last:
             misc.append(f"SpacesAfter={escape(blank)}")
-        return [text[word[0] : word[1]], *"____0__"], misc
+        tree = ("0", "root") if ids[word] == "1" else ("1", "dep")  # CoNLL-U wants one root
+        return [text[word[0] : word[1]], "_", "X", "_", "_", *tree, ":".join(tree)], misc
 
     def _zero_row(self, node: Mention, ids: dict[Mention, str]) -> tuple[list[str], list[str]]:
         zero = self.zeros[node]
@@ -132,5 +137,8 @@ class _DocumentWriter:
 
 
 def _stand_in_deps(zero: Zero, node: Mention, ids: dict[Mention, str]) -> str:
-    """The official scorer needs a parent. The word before the zero keeps its place comparable."""
-    return f"{ids[node].partition('.')[0]}:{RELATIONS.get(zero.role or '', 'dep')}"
+    """The official scorer needs a parent. The word before the zero keeps its place comparable.
+
+    At a sentence's start it is the first word, since only a root may hang from 0.
+    """
+    return f"{max(int(ids[node].partition('.')[0]), 1)}:{RELATIONS.get(zero.role or '', 'dep')}"

@@ -22,6 +22,7 @@ _SPLIT_WORDS = {
     "validation": "validation", "test": "test",
 }  # fmt: skip
 _ABOUT = re.compile(r"(?i)readme|licen[cs]e|guide|copying|notice")
+_TEST_SHOWS = ("cctv_0007", "cnn_0004")  # in the CoNLL-2012 test set, whatever their number
 _WAC_COMMIT = "7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570"
 _WAC_URL = f"https://github.com/ku-nlp/WikipediaAnnotatedCorpus/archive/{_WAC_COMMIT}.tar.gz"
 
@@ -126,9 +127,16 @@ class OntoNotes(Corpus):
         files = [path for path in files if _format_of(path) == "ontonotes"] or files
         by_number = {"0": "validation", "9": "test"}
         stems = [Source(path).stem for path in files]
-        return _by_list(
-            files, _listed_splits(folder) or {s: by_number.get(s[-1], "train") for s in stems}
-        )
+        if not (listed := _listed_splits(folder)):
+            listed = {
+                s: "test" if s in _TEST_SHOWS else by_number.get(s[-1], "train") for s in stems
+            }
+            message = (
+                f"{folder} has no id lists, so it is split by file number. That is close to the "
+                "CoNLL-2012 split, and may not equal it. Add train.id, development.id and test.id."
+            )
+            warnings.warn(message, DataWarning, stacklevel=2)
+        return _by_list(files, listed)
 
 
 class Wac(Corpus):

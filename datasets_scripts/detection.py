@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 
+from ..modeling.document import InputError
 from .mzprt import TAG
 from .source import Source
 
@@ -37,6 +38,8 @@ def detect_format(source: Source) -> str:
     first = "".join(source.peek(1))
     if re.match(r'\{\s*(?:"|$)|\[\s*(?:\{|\]$|$)', first):
         return _json_format(source, first)
+    if source.suffix == ".parse" or re.match(r"\(TOP \(", first):
+        raise InputError(f"{source.name} holds parse trees, which have no chains. Give its .coref.")
     for name, opening in _OPENINGS.items():
         if re.match(opening, first) and (name, named) != ("rewrites", "csv"):
             return name

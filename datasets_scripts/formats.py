@@ -26,6 +26,7 @@ from . import (
 )
 from .corpora import corpus_files, list_files
 from .detection import detect_format, format_of_suffix
+from .layout import unwritable
 from .output import atomic_folder, write_text
 from .source import STANDARD_INPUT, Losses, ReadOptions, Source
 
@@ -131,5 +132,16 @@ def write_documents(
             arrow.write_folder(documents, folder)
         return
     losses = Losses()
+    if format in ("conll2012", "corefud", "za"):
+        documents = (_without_nul(document, format) for document in documents)
     write_text(_TEXT_WRITERS[format](documents, losses), path)
     losses.report(f"writing {format}")
+
+
+def _without_nul(document: Document, format: str) -> Document:
+    """Only JSON can escape it."""
+    labels = [*(turn.speaker for turn in document.turns), *(zero.form for zero in document.zeros)]
+    others = (document.id, document.genre, document.extra.get("translation"))
+    if any("\0" in str(words) for words in (document.text, *others, *labels)):
+        raise unwritable(document, format, "a NUL character")
+    return document

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import re
+import sys
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import contextmanager
+from itertools import chain
+from logging.handlers import BufferingHandler
 from typing import Any
 
 from ..modeling.document import Document, InputError, Mention
@@ -16,33 +20,61 @@ _CASES = {"ガ２": "subject", "ガ": "subject", "ニ": "indirect_object", "ヲ"
 _OUTSIDE_PERSONS = {"著者": "1sg", "読者": "2sg"}
 _PREDICATES = ("動詞", "形容詞", "判定詞")
 _FUNCTION_WORDS = ("助詞", "助動詞", "判定詞")
+_NUMBERS = "(?:-[0-9]{1,3}){1,2}"
 _SENTENCE_ID = re.compile(r"# S-ID:(\S+)")
 
 _Key = tuple[str, int]  # a base phrase: its sentence's id, and its number there
 
 
 def read(source: Source) -> Iterator[Document]:
-    for name, blocks in groupby(_blocks(source), key=lambda block: _document_id(block[0][1])):
-        yield from source.attempt(_Reader(source).parse, name, list(blocks))
+    name, sentences = "", list[list[Line]]()
+    for block in chain(_blocks(source), [[]]):
+        # A sentence without its id stays with the document before it, and spoils that.
+        header = _SENTENCE_ID.match(block[0][1]) if block else None
+        own = _document_id(header[1], source.stem) if header else name
+        if sentences and (own != name or not block):
+            lines = [line for sentence in sentences for line in sentence]
+            yield from source.attempt_lines(lines, _Reader(source).parse, name, sentences)
+            sentences = []
+        name = own
+        sentences.append(block)
 
 
 def _blocks(source: Source) -> Iterator[list[Line]]:
     block: list[Line] = []
-    for number, line in source.lines():
-        if line.strip() and not block and not _SENTENCE_ID.match(line):
-            raise source.error(number, "expected '# S-ID:', which opens a sentence.")
+    for number, line in source.unchecked_lines():
+        if block and _SENTENCE_ID.match(line):
+            yield block
+            block = []
         if line.strip():
             block.append((number, line.rstrip(" \t")))
         if line.rstrip() == "EOS":
             yield block
             block = []
     if block:
-        raise source.error(block[0][0], "this sentence never ends. Add EOS.")
+        yield block
 
 
-def _document_id(header: str) -> str:
-    name = header.split()[1].removeprefix("S-ID:")
-    return re.sub(r"(?:-[0-9]{1,3}){1,2}$", "", name)
+def _document_id(sentence: str, stem: str) -> str:
+    """A sentence's id adds one or two numbers. Some documents' own ids end in one too."""
+    if re.fullmatch(re.escape(stem) + _NUMBERS, sentence):
+        return stem
+    dated = re.fullmatch(r"([0-9]{8}-[0-9]{8}-[0-9])" + _NUMBERS, sentence)  # as in J-CRe3
+    return dated[1] if dated else re.sub(_NUMBERS + "$", "", sentence)
+
+
+@contextmanager
+def _counting_complaints(source: Source) -> Iterator[None]:
+    """rhoknp logs a line for each tag that it does not know."""
+    logger, handler = logging.getLogger("rhoknp"), BufferingHandler(sys.maxsize)
+    logger.addHandler(handler)
+    propagates, logger.propagate = logger.propagate, False
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = propagates
+        source.losses["tags that rhoknp does not know"] += len(handler.buffer)
 
 
 class _Reader:
@@ -75,8 +107,14 @@ class _Reader:
             raise InputError(
                 "Reading KNP needs rhoknp. Install zp-coref's `japanese` extra."
             ) from None
+        if not _SENTENCE_ID.match(block[0][1]):
+            raise self.source.error(block[0][0], "expected '# S-ID:', which opens a sentence.")
+        if block[-1][1].rstrip() != "EOS":
+            raise self.source.error(block[0][0], "this sentence never ends. Add EOS.")
         try:
-            sentence = Sentence.from_knp("".join(f"{line}\n" for _, line in block), post_init=False)
+            with _counting_complaints(self.source):
+                text = "".join(f"{line}\n" for _, line in block)
+                sentence = Sentence.from_knp(text, post_init=False)
         except Exception as error:  # rhoknp has no error type of its own
             reason = " ".join(str(error).split())
             raise self.source.error(

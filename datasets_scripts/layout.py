@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from ..modeling.document import Document, Labelled, Mention, is_zero
+from ..modeling.document import Document, InputError, Labelled, Mention, is_zero
 from ..modeling.text import SpanIndex, sentence_spans
 from .source import Losses
 
@@ -108,3 +108,10 @@ def count_dropped_fields(document: Document, losses: Losses, *held: str) -> None
     for name, count in present.items():
         if name not in held:
             losses[f"{name} left out"] += count
+
+
+def unwritable(document: Document, format: str, fault: str) -> InputError:
+    name = repr(document.text[:20]) if document.id is None else document.id
+    return InputError(
+        f"document {name} has {fault}, so it could not be read back from {format}. Write jsonl."
+    )

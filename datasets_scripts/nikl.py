@@ -85,7 +85,11 @@ class _Reader:
         start, text = self.sentences[str(described.get("sentence_id") or sentence)]
         offset = start + len(re.sub(r"\S+$", "", text[: predicate[0] - start]))
         role = _ROLES.get(str(field(restored, "type", str, self.where, default="")))
-        zero = self.assembly.add_zero(offset, role=role, antecedent=spans[0] if spans else None)
+        forms = [item["form"] for item in (*antecedents, restored) if item.get("form")]
+        outside = {"exophor": forms[0]} if forms and not spans else {}
+        zero = self.assembly.add_zero(
+            offset, role=role, antecedent=spans[0] if spans else None, **outside
+        )
         self.source.losses["further antecedents of one zero left out"] += len(spans[1:])
         if spans:
             chains = self.assembly.chains

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from ..modeling.document import Document
 from .conll2012 import ONTONOTES_GENRES
 from .ontonotes import Part, TokenMention, build_document
-from .source import Source
+from .source import Line, Source
 
+_RULE = re.compile("-{100,}")
 _SECTION = re.compile(r"Coreference chains for section ([0-9]{1,9}):")
-_CHAIN = re.compile(r"\s*Chain (\S+) \((\w+)\)")
+_CHAIN = re.compile(r"\s{0,17}Chain (\S+) \((\w+)\)")
 _MENTION = re.compile(
     r"\s{0,17}(?:(?:HEAD|ATTRIB)\s+)?([0-9]{1,9})\.([0-9]{1,9})-([0-9]{1,9})(?:\s|$)"
 )
@@ -20,23 +21,37 @@ _BLOCKS = ("Plain sentence:", "Treebanked sentence:", "Speaker information:", "T
 
 def read(source: Source) -> Iterator[Document]:
     """Each section's chains follow its sentences, and number them over the whole file."""
-    part = Part(_name(source), 0, 1)
     earlier = 0  # sentences in the sections before this one
+    for number, block in enumerate(_sections(source)):
+        part = Part(_name(source), number, block[0][0])
+        yield from source.attempt_lines(block, _parse, part, block, earlier, source)
+        earlier += sum(bool(_RULE.fullmatch(line.strip())) for _, line in block)
+
+
+def _sections(source: Source) -> Iterator[list[Line]]:
+    block, has_chains = list[Line](), False
+    for number, line in source.unchecked_lines():
+        if has_chains and _RULE.fullmatch(line.strip()):
+            yield block
+            block, has_chains = [], False
+        has_chains |= bool(_SECTION.fullmatch(line.strip()))
+        block += [(number, line)] * bool(line.strip())
+    if block:
+        yield block
+
+
+def _parse(part: Part, lines: list[Line], earlier: int, source: Source) -> Document:
     block = ""
     chain: tuple[str, str] | None = None
-    for number, line in source.lines():
+    for number, line in lines:
         text = line.strip()
-        if re.fullmatch("-{100,}", text):
-            if block == "chains":
-                yield from source.attempt(build_document, part, source)
-                earlier += len(part.sentences)
-                part = Part(part.name, part.number + 1, number)
+        if _RULE.fullmatch(text):
             part.sentences.append([])
             part.speakers.append(None)
             block = ""
-        elif not text or re.fullmatch("-{5,}|=+", text):
+        elif re.fullmatch("-{5,}|=+", text):
             continue
-        elif not part.sentences:
+        elif not part.sentences or (text == _BLOCKS[0] and block):
             raise source.error(number, "expected the line of hyphens that opens a sentence.")
         elif section := _SECTION.fullmatch(text):
             if block == "chains":
@@ -50,13 +65,14 @@ def read(source: Source) -> Iterator[Document]:
             part.sentences[-1] += text.split()
         elif block == "Speaker information:" and text.startswith("name:"):
             part.speakers[-1] = text.removeprefix("name:").strip()
-        elif block == "chains" and (opening := _CHAIN.match(line)):
+        elif opening := _CHAIN.match(line):
+            if block != "chains":
+                raise source.error(number, "expected 'Coreference chains for section' above.")
             chain = (opening[2], opening[1])
         elif block == "chains" and chain and (mention := _MENTION.match(line)):
             sentence, first, last = map(int, mention.groups())
             part.mentions.append(TokenMention(*chain, sentence - earlier, first, last, number))
-    if part.sentences:
-        yield from source.attempt(build_document, part, source)
+    return build_document(part, source)
 
 
 def _name(source: Source) -> str:

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ..modeling.document import Document, InputError, Mention
-from .assembly import Assembly
+from .assembly import Assembly, unescaped
 from .conll2012 import ONTONOTES_GENRES, part_id
 from .source import Line, Source
 
 _EMPTY = re.compile(r"\*(?:(?:pro|PRO|T|OP|RNR|\?)\*)?(?:-\d+)?")
-_ESCAPES = {"-LAB-": "<", "-RAB-": ">", "-AMP-": "&"}
 _TAG_OR_WORD = re.compile(r"<COREF\b[^<>]*>|</COREF>|(?:(?!</?COREF)\S)+|\S")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
@@ -46,23 +45,30 @@ def read(source: Source) -> Iterator[Document]:
     name, speakers = source.stem, _speakers(source)
     part: Part | None = None
     block: list[Line] = []
-    for number, line in source.lines():
-        attributes = dict(_ATTRIBUTE.findall(line))
-        if line.lstrip().startswith("<DOC"):
+    for number, line in source.unchecked_lines():
+        attributes, tag = dict(_ATTRIBUTE.findall(line)), line.lstrip()
+        if tag.startswith("<DOC"):
             name = attributes.get("DOCNO", name).partition("@")[0]
-        elif line.lstrip().startswith("<TEXT") and part is None:
+        elif tag.startswith(("<TEXT", "</TEXT")):
+            voices = [next(speakers, None) for _ in block]
+            if part is not None and tag.startswith("</"):
+                part.speakers = voices
+                yield from source.attempt_lines(block, _parse, part, block, source)
+            elif part is not None or block:
+                source.reject(_unframed(part, block, source), block)
             digits = re.fullmatch("[0-9]{1,9}", attributes.get("PARTNO", ""))
-            part, block = Part(name, int(digits[0]) if digits else 0, number), []
-        elif line.lstrip().startswith("</TEXT") and part is not None:
-            part.speakers = [next(speakers, None) for _ in block]
-            yield from source.attempt(_parse, part, block, source)
-            part = None
-        elif line.strip() and part is not None:
-            block.append((number, line))
+            part = None if tag[1] == "/" else Part(name, int(digits[0]) if digits else 0, number)
+            block = []
         elif line.strip() not in ("", "</DOC>"):
-            raise source.error(number, "this line is outside <TEXT>. Is it a .coref file?")
+            block.append((number, line))
+    if part is not None or block:
+        source.reject(_unframed(part, block, source), block)
+
+
+def _unframed(part: Part | None, block: list[Line], source: Source) -> InputError:
     if part is not None:
-        raise source.error(part.line, "this <TEXT> never ends. Add </TEXT>.")
+        return source.error(part.line, "this <TEXT> never ends. Add </TEXT>.")
+    return source.error(block[0][0], "this line is outside <TEXT>. Is it a .coref file?")
 
 
 def _speakers(source: Source) -> Iterator[str | None]:
@@ -111,7 +117,7 @@ def build_document(part: Part, source: Source) -> Document:
     source.losses["APPOS mentions left out"] += len(part.mentions) - len(mentions)
     for mention in mentions:
         is_inside = 0 <= mention.sentence < len(part.sentences)
-        if not is_inside or not mention.first <= mention.last < len(
+        if not is_inside or not 0 <= mention.first <= mention.last < len(
             part.sentences[mention.sentence]
         ):
             raise source.error(mention.line, "this mention holds no word of its section. Mend it.")
@@ -127,7 +133,7 @@ def build_document(part: Part, source: Source) -> Document:
     zeros: dict[tuple[int, int], Mention] = {}
     for sentence, (words, speaker) in enumerate(zip(part.sentences, part.speakers, strict=True)):
         overt = [n for n, word in enumerate(words) if not _EMPTY.fullmatch(word)]
-        written = assembly.add_sentence([_unescape(words[n]) for n in overt], speaker)
+        written = assembly.add_sentence([unescaped(words[n]) for n in overt], speaker)
         spans.update(((sentence, n), span) for n, span in zip(overt, written, strict=True))
         for is_empty, run in groupby(range(len(words)), lambda n, s=sentence: (s, n) not in spans):  # type: ignore[misc]
             numbers = list(run) if is_empty else []
@@ -147,7 +153,3 @@ def build_document(part: Part, source: Source) -> Document:
     folders = reversed(part.name.split("/")[:1] + list(source.path.parts if source.path else ()))
     genre = next((name for name in folders if name in ONTONOTES_GENRES), None)
     return assembly.finish(source.where(part.line), id=part_id(part.name, part.number), genre=genre)
-
-
-def _unescape(word: str) -> str:
-    return re.sub("|".join(_ESCAPES), lambda match: _ESCAPES[match[0]], word)

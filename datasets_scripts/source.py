@@ -9,7 +9,7 @@ import re
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,6 +83,10 @@ class Source:
         yield from peeked
         yield from self._unread
 
+    def unchecked_lines(self) -> Iterator[Line]:
+        """Numbered lines without their ends, for `attempt_lines`."""
+        return ((number, line.rstrip("\r\n")) for number, line in self.raw_lines())
+
     def checked_lines(self) -> Iterator[Line]:
         """Numbered lines with their ends. One that is not text is an error."""
         for number, line in self.raw_lines():
@@ -114,11 +118,12 @@ class Source:
     def error(self, line: int, message: str) -> InputError:
         return InputError(f"{self.where(line)}: {message}")
 
-    def reject(self, error: InputError) -> None:
+    def reject(self, error: InputError, block: Sequence[Line] = ()) -> None:
         """Stop at a bad record, or warn of it where such are to be skipped."""
         if self.options.on_error == "stop":
             raise error
-        warnings.warn(f"skipped {error}", DataWarning, stacklevel=3)
+        lost = f" Lines {block[0][0]} to {block[-1][0]} are left out." if len(block) > 1 else ""
+        warnings.warn(f"skipped {error}{lost}", DataWarning, stacklevel=3)
 
     def attempt(self, parse: Callable[..., Document | None], *args: Any) -> Iterator[Document]:
         """Yield what `parse` returns, unless it fails and bad records are to be skipped."""
@@ -126,6 +131,20 @@ class Source:
             document = parse(*args)
         except InputError as error:
             self.reject(error)
+        else:
+            if document is not None:
+                yield document
+
+    def attempt_lines(
+        self, block: list[Line], parse: Callable[..., Document | None], *args: Any
+    ) -> Iterator[Document]:
+        """`attempt` for a record of several lines. A warning says which of them were lost."""
+        try:
+            for item in block:
+                self.check(*item)
+            document = parse(*args)
+        except InputError as error:
+            self.reject(error, block)
         else:
             if document is not None:
                 yield document

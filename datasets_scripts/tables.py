@@ -137,10 +137,11 @@ def _parse(number: int, cells: dict[str, str] | None, source: Source) -> Documen
     for name, cell in cells.items():
         if name == column:
             continue
-        if name in _JSON_COLUMNS:
+        if name in _JSON_COLUMNS and cell.strip()[:1] in ("", "[", "{"):
             record[name] = parse_json(cell, source, number) if cell.strip() else None
         elif name in ("id", "genre"):
             record[name] = cell.strip() or None
         else:
-            record["text_" if name == "text" else name] = cell
+            # The user's own column, such as a count of tokens, may have a field's name.
+            record[f"{name}_" if name in ("text", *_JSON_COLUMNS) else name] = cell
     return Document.from_dict(record, source.where(number))

@@ -10,13 +10,25 @@ from functools import partial
 
 from ..modeling.document import Document, Labelled, Zero
 from ..modeling.language_ko import KoreanWording
-from .layout import count_dropped_fields
+from .layout import count_dropped_fields, unwritable
 from .source import Losses, Source
 
 _SYNTAX = {"sub": "subject", "obj": "object", "iobj": "indirect_object", "pos": "possessor"}
 _TAG = re.compile(r"(?i)<\s*za\b([^<>]*)>\s*([^<>]*?)\s*<\s*/\s*za\s*> ?")
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["“”'‘’]?\s*(\w+)""")
+_WORD_START = re.compile(r"(?<!\S)\S")
 _STRAY = re.compile(r"(?i)<\s*/?\s*za\b")
+
+
+class _WordCount:
+    """Counts a text's words up to offsets that never fall."""
+
+    done = count = 0
+
+    def up_to(self, text: str, offset: int) -> int:
+        self.count += len(_WORD_START.findall(text, self.done, offset))
+        self.done = offset
+        return self.count
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -24,12 +36,12 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _parse(number: int, line: str, source: Source) -> Document:
-    markup, *columns = line.rstrip("\t ").split("\t")
+    markup, *columns = line.rstrip("\t").split("\t")
     if len(columns) > 2:
         raise source.error(
             number, "expected a sentence, a translation and an id at most, between tabs."
         )
-    text, done = "", 0
+    text, done, words = "", 0, _WordCount()
     zeros: list[dict[str, object]] = []
     for tag in _TAG.finditer(markup):
         text += markup[done : tag.start()]
@@ -41,7 +53,7 @@ def _parse(number: int, line: str, source: Source) -> Document:
                 number,
                 f"{tag[0].strip()} needs syn (sub, obj or iobj), per (1 to 3) and num (1 or 2).",
             )
-        position = len(text.split()) + len(zeros) + 1
+        position = words.up_to(text, len(text)) + len(zeros) + 1
         if values.get("position", str(position)) != str(position):
             raise source.error(
                 number,
@@ -80,18 +92,23 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
         losses["zeros without a role or person left out"] += len(document.zeros) - len(zeros)
         text = re.sub(r"[\t\r\n]", " ", document.text)
         losses["texts put on one line"] += text != document.text
+        if any(_STRAY.search(words) for words in (text, *(zero.form or "" for zero in zeros))):
+            raise unwritable(document, "za", "a <za> tag")
+        if not (zeros or text.strip() or document.id is not None):
+            raise unwritable(document, "za", "no text")
         wording = KoreanWording(document)
-        pieces, done = [], 0
+        pieces, done, words = [], 0, _WordCount()
         for count, zero in enumerate(zeros, 1):
             assert zero.role
             assert zero.person
             gender = f' gen="{zero.person[-1]}"' if "_" in zero.person else ""
-            position = len(text[: zero.offset].split()) + count
+            position = words.up_to(text, zero.offset) + count
+            form = zero.form or wording.spell(zero, zero.role)
             pieces += [
                 text[done : zero.offset],
                 f'<za syn="{syntax[zero.role]}" per="{zero.person[0]}" '
                 f'num="{1 + ("pl" in zero.person)}"'
-                f'{gender} position="{position}">{wording.pronoun(zero, [])}</za> ',
+                f'{gender} position="{position}">{form}</za> ',
             ]
             done = zero.offset
         name = "" if document.id is None else str(document.id)

@@ -69,7 +69,9 @@ def decode(
 def _spelled(document: Document, cases: list[str | None], language: str | None) -> Document:
     wording = find_language(language, document.text).wording(document)
     zeros = [
-        replace(zero, form=wording.spell(zero, (zero.role == "subject" and case) or zero.role or ""))
+        replace(
+            zero, form=wording.spell(zero, (zero.role == "subject" and case) or zero.role or "")
+        )
         for zero, case in zip(document.zeros, cases, strict=True)
     ]
     return replace(document, zeros=zeros)

@@ -14,8 +14,8 @@ _STEMS = {
 }  # fmt: skip
 # Pronouns as mentions: without their particle, unless the two are one syllable.
 MENTIONS = {
-    "1sg": "나 내 저 제 난 전 날 절", "1pl": "우리 저희 우린 우리들", "2sg": "너 네 니 넌 널 당신 자네",
-    "2pl": "너희 여러분 너희들", "3sg_m": "그", "3sg_f": "그녀",
+    "1sg": "나 내 저 제 난 전 날 절", "1pl": "우리 저희 우린 우리들",
+    "2sg": "너 네 니 넌 널 당신 자네", "2pl": "너희 여러분 너희들", "3sg_m": "그", "3sg_f": "그녀",
     "3sg_n": "그것 이것 저것 그거 이거 저거 그건 이건 저건 그게 이게 저게 그걸 이걸 저걸",
     "3pl": "그들 이들 그녀들 걔네 그것들",
 }  # fmt: skip
@@ -32,19 +32,50 @@ _CONTRACTED = {
     "저의": "제",
     "너의": "네",
 }
+SHORT_FORMS = {
+    "난": "나는", "넌": "너는", "우린": "우리는", "니가": "네가", "널": "너를",
+    "내게": "나에게", "제게": "저에게", "네게": "너에게",
+}  # fmt: skip
+_SHAPES = [
+    *PARTICLES.values(), ("와", "과"), ("로", "으로"), ("예요", "이에요"), ("였", "이었"),
+    *((ending, "이" + ending) for ending in "랑 나 라 야 요 다 지 죠 고 며 란 든".split()),
+]  # fmt: skip
+FOLLOWING_PARTICLE = regex.compile(
+    r"\L<shapes>|이(?!\w)", shapes={shape for pair in _SHAPES for shape in pair} - {"이"}
+)
+# Digits and capitals are read by their names, and other Latin words roughly as English.
+_ENDS_IN_L = regex.compile(r"(?:[\u11af178LRl]|[^\Waeiou]le)$")
+_ENDS_CLOSED = regex.compile(
+    r"(?:[\u11a8-\u11c2036MNmn]|ng|[aeiou][mn]e|ook|ck|[^aeiou][aeiou][kpt])$"
+)
 _POLITE_ENDING = regex.compile(r"(?:요|용|죠|니다|니까|시오|시다)$")
 
 
+def _last_sound(word: str) -> str:
+    """The final consonant that a word is read with: "l", another ("n"), or none."""
+    word = word.rstrip("\"'”’」』)》〉>.!?")
+    last = unicodedata.normalize("NFD", unicodedata.normalize("NFKC", word[-8:]))
+    return "l" if _ENDS_IN_L.search(last) else "n" if _ENDS_CLOSED.search(last) else ""
+
+
+def fitted(word: str, particle: str) -> str:
+    """The word, with that shape of the particle which suits its last sound."""
+    pair = next((pair for pair in _SHAPES if particle in pair), (particle, particle))
+    sound = _last_sound(word)
+    return word + pair[bool(sound) and (sound, pair[0]) != ("l", "로")]
+
+
 def with_particle(word: str, case: str) -> str:
-    last = unicodedata.normalize("NFD", word.rstrip("\"'”’」』)》>"))[-1:]
-    # A final consonant letter, or a digit or Latin letter that is read with one.
-    is_closed = "\u11a8" <= last <= "\u11c2" or last.lower() in tuple("013678lmn")
-    return word + PARTICLES[case][is_closed]
+    return fitted(word, PARTICLES[case][0])
+
+
+def inflected(stem: str, case: str) -> str:
+    form = with_particle(stem, case)
+    return _CONTRACTED.get(form, form)
 
 
 def pronoun_form(person: str, case: str, is_polite: bool) -> str:
-    form = with_particle(_STEMS[person][is_polite], case)
-    return _CONTRACTED.get(form, form)
+    return inflected(_STEMS[person][is_polite], case)
 
 
 def case_of(form: str | None, role: str | None) -> str:
@@ -77,14 +108,4 @@ def overt_pronouns() -> dict[str, tuple[str, str]]:
         for polite in (False, True)
     }
     words |= {with_particle("저희", case): ("1pl", case) for case in PARTICLES}
-    short = {
-        "난": "나는",
-        "넌": "너는",
-        "우린": "우리는",
-        "니가": "네가",
-        "널": "너를",
-        "내게": "나에게",
-        "제게": "저에게",
-        "네게": "너에게",
-    }
-    return words | {word: words[full] for word, full in short.items()}
+    return words | {word: words[full] for word, full in SHORT_FORMS.items()}

@@ -52,6 +52,10 @@ class Wording:
         """Whether a name still says who is meant once the text before it is cut off."""
         return True
 
+    def points_back(self, mention: Mention) -> bool:
+        """Whether the mention is a demonstrative, such as "this one" or "that film"."""
+        return False
+
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         return zero.form
 
@@ -92,6 +96,7 @@ class Language:
     letters: str = "(?!)"
     letter_weight: float = 1.0
     model: str | None = None  # the bundled one that `auto` picks
+    offline_model: str | None = None  # and where that one's encoder cannot be downloaded
     example: str = "Your text."  # for model cards
     samples: tuple[str, ...] = ()  # to compare back ends on
     clause_marks: str = ""  # beside , ; ! and ?

@@ -2,81 +2,97 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 
 import regex
 
 from .document import Mention, Zero, is_zero
 from .edits import Edit
-from .language import Language, Wording
-from .text import LINE_BREAK, SpanIndex, sentence_spans
+from .grammar_voices import VoicedWording
+from .language import Language
 
 _PARTICLES = {"subject": "が", "object": "を", "indirect_object": "に", "possessor": "の"}
-_FORMS = {"1sg": "私", "1pl": "私たち", "2sg": "あなた", "2pl": "あなたたち"}
 _MENTIONS = {
     "1sg": "私 わたし わたくし あたし 僕 ぼく 俺 おれ オレ わし",
     "1pl": "私たち 私達 わたしたち 僕たち 僕ら 俺たち 俺ら 我々 私ども",
-    "2sg": "あなた 君 きみ お前 おまえ あんた", "2pl": "あなたたち 君たち お前たち お前ら あんたたち",
+    "2sg": "あなた 君 きみ お前 おまえ あんた",
+    "2pl": "あなたたち 君たち お前たち お前ら あんたたち",
     "3sg_m": "彼", "3sg_f": "彼女", "3sg_n": "それ これ あれ",
     "3pl": "彼ら 彼女ら 彼女たち それら これら",
 }  # fmt: skip
 _PRONOUNS = {word: person for person, words in _MENTIONS.items() for word in words.split()}
-_THIRD_PERSON = frozenset(("彼", "彼女", "彼ら", "彼女ら", "彼女たち", "これ", "それ"))
 _NOUN_LETTER = r"[\p{Han}\p{Katakana}\p{Latin}\p{Nd}ー]"
-# Corpora label only a compound's last part: 図書館 of 県立青葉図書館.
 _COMPOUND = regex.compile(rf"(?r)(?:{_NOUN_LETTER}+[・＝\u3000]?)*")
 _NOMINAL = regex.compile(rf".*(?:{_NOUN_LETTER}|たち|[^いくさたなるうつ]\b)", regex.DOTALL)
-_NO_NAME = regex.compile(
-    r"[こそあど](?:れら?|こ|ちら|の)|もの|こと|ため|とき|ところ|自[分身ら]|私たち?|私"
-)
+_INDEFINITE = regex.compile(r"^(?:ある|一[人匹羽頭]の|ひとりの)(?=\p{Han}|\p{Katakana})")
 _TOPIC_TAIL = regex.compile(r"[」』]?(?:\s*[（(][^（）()]*[）)])*\s*(?:とは|は|も)[、，,]?\s*")
-_LONGEST_NAME = 30
 
 
-class JapaneseWording(Wording):
-    third_person = _THIRD_PERSON
+class JapaneseWording(VoicedWording):
+    pronouns = _PRONOUNS
+    third_person = {word for word, person in _PRONOUNS.items() if person[0] == "3"}
+    third_person |= {"あいつ", "そいつ", "こいつ"}
+    no_name = regex.compile(
+        r"[こそあど](?:れら?|こ|ちら|っち|の)|あそこ|もの|こと|ため|とき|ところ|自[分身ら]|本人|うち|.*の"
+    )
+    pointing = regex.compile(
+        r"[こそあ](?:の|んな)|[こそ](?:こ|ちら)$|あそこ$|(?:彼女?ら?|自分)の|[同本当][社店校作書氏国市町駅]$"
+    )
+    possessed = regex.compile(r"(?:\L<words>|うち)の", words=[*_PRONOUNS])
+    address = regex.compile(
+        "(?:さん|さま|様|ちゃん|くん|君|先生|先輩|[部課社店会係]長|主任|監督|ママ|パパ)$"
+    )
+    self_reference = regex.compile(
+        r"(?<![\p{Han}\p{Katakana}])(?:私たち|私ども|[僕俺](?:たち|ら)|我々|[私僕俺]|あたし|わたく?し|オレ|お前|あんた"
+        r"|(?<=^|[\s\p{P}])(?:君|ぼく|おれ|わし))(?=[はがのもをにと、 \u3000])"
+    )
 
-    def name(self, entity: list[Mention], offset: int) -> str | None:
-        names = (self._compound(mention) for mention in entity if self.is_name(mention))
-        return next((name for name in names if len(name) <= _LONGEST_NAME), None)
-
-    def is_name(self, mention: Mention) -> bool:
-        """Not a pronoun, a formal noun, or a verb: events have chains too."""
-        words = self.words(mention)
-        is_empty = words in _THIRD_PERSON or _NO_NAME.fullmatch(words) or LINE_BREAK.search(words)
-        return not is_empty and bool(_NOMINAL.fullmatch(words))
-
-    def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
-        """Third persons get none: 彼 or それ in every clause is not Japanese."""
-        return zero.form or _FORMS.get(zero.person or "")
+    def bare(self, mention: Mention) -> str:
+        if not self._labels_heads:
+            return _INDEFINITE.sub("", self.words(mention))
+        before = _COMPOUND.match(self.text, max(mention[0] - self.longest_name, 0), mention[0])
+        is_noun = _NOMINAL.fullmatch(self.words(mention))  # events have chains too
+        return (before[0] if before else "") + self.words(mention) if is_noun else ""
 
     def spell(self, zero: Zero, case: str) -> str | None:
         return zero.person and _MENTIONS[zero.person].split()[0] + _PARTICLES.get(case, "は")
 
+    def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
+        """Without its particle. 彼 or それ in every clause is not Japanese."""
+        if not zero.is_participant:
+            return self.given_pronoun(zero, entity)
+        plain = _MENTIONS[zero.person or ""].split()[0]
+        return self.own_word(zero) or self.addressed_as(zero, entity) or plain
+
     def is_redundant(self, zero: Zero, entity: list[Mention]) -> bool:
-        overt = (m for m in reversed(entity) if m[1] <= zero.offset and not is_zero(m))
-        start = self._sentence(zero.offset)[0]
+        place, start = (
+            bisect_left(entity, (zero.offset, zero.offset)),
+            self.sentence(zero.offset)[0],
+        )
         return zero.role == "subject" and any(
-            m[0] >= start and _TOPIC_TAIL.fullmatch(self.text, m[1], zero.offset) for m in overt
+            m[0] >= start and not is_zero(m) and _TOPIC_TAIL.fullmatch(self.text, m[1], zero.offset)
+            for m in entity[max(place - 3, 0) : place]
         )
 
     def insert(self, zero: Zero, word: str, is_name: bool) -> Edit:
         particle = _PARTICLES[zero.role or "subject"]
-        start, end = self._sentence(zero.offset)
-        if particle == "が" and zero.offset == start and "は" not in self.text[start:end]:
+        start, end = self.sentence(zero.offset)
+        if zero.form and zero.form[-1] in "はがをにの":
+            particle = zero.form[-1]
+        elif particle == "が" and zero.offset == start and self.text.find("は", start, end) < 0:
             particle = "は"
         return Edit(zero.offset, zero.offset, word + particle)
 
-    def _compound(self, mention: Mention) -> str:
-        before = _COMPOUND.match(self.text, max(mention[0] - _LONGEST_NAME, 0), mention[0])
-        return (before[0] if before else "") + self.words(mention)
-
-    def _sentence(self, offset: int) -> tuple[int, int]:
-        return self._sentences.spans[self._sentences.find(offset) or 0]
+    def replace(self, mention: Mention, name: str) -> Edit | None:
+        """それ often goes without a particle, where a name would run into the next noun."""
+        runs_on = regex.match(_NOUN_LETTER, self.text, pos=mention[1])
+        return Edit(mention[0], mention[1], name + "、" * bool(runs_on))
 
     @cached_property
-    def _sentences(self) -> SpanIndex:
-        return SpanIndex(sentence_spans(self.text) or [(0, 0)])
+    def _labels_heads(self) -> bool:
+        """The Kyoto corpora give zeros no pronoun, and label only 図書館 of 県立青葉図書館."""
+        return bool(self.zeros) and not any(zero.form for zero in self.document.zeros)
 
 
 LANGUAGE = Language(

@@ -88,6 +88,9 @@ class ChineseWording(Wording):
     def stands_alone(self, name: str) -> bool:
         return name[0] not in "这這那该該此"
 
+    def points_back(self, mention: Mention) -> bool:
+        return not self.stands_alone(self.words(mention))
+
     def pronoun(self, zero: Zero, entity: list[Mention]) -> str | None:
         form = zero.form or _FORMS.get(zero.person or "")
         if not zero.is_participant:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -14,9 +15,25 @@ _HUB_ID = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
 _UNKNOWN = "Not recorded. Set `card.{}` in the recipe or the config."
 
 
+def derived_card(card: dict[str, Any], name: str, base: dict[str, Any]) -> dict[str, Any]:
+    """For a model that was trained further: what its owner has changed, and the base's credits."""
+    is_on_hub = "/" in name and _HUB_ID.fullmatch(name) and not Path(name).exists()
+    return {
+        "base_model": name if is_on_hub else None,
+        "base_title": name if is_on_hub else base.get("title", "another zp-coref model"),
+        "base_data": [*base.get("data", []), *base.get("base_data", [])],
+    } | {key: value for key, value in card.items() if key == "license" or base.get(key) != value}
+
+
 def model_card(config: Any) -> str:
     """`config.card` may hold title, summary, license, data, limits and scores."""
-    card, encoder = config.card, getattr(config, "encoder_name", None) or ""
+    card = config.card
+    encoder = card.get("base_model") or getattr(config, "encoder_name", None) or ""
+    lineage = f"\n\nIt was fine-tuned from {card['base_title']}" if "base_title" in card else ""
+    if card.get("base_data"):
+        lineage += f", which learned from:\n\n{_bullets(card, 'base_data')}"
+    elif lineage:
+        lineage += "."
     metadata = {
         "library_name": "transformers",
         "language": config.language,
@@ -52,7 +69,7 @@ By default, zeros that score under {config.min_score} are not restored.
 
 ## Training data
 
-{_bullets(card, "data")}
+{_bullets(card, "data")}{lineage}
 
 ## Licences
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,10 @@ from transformers import initialization as init
 from .calibration import Decoded
 from .document import Document, ModelError
 from .languages import copy_languages
-from .model_card import model_card
+from .model_card import derived_card, model_card
 from .pipeline import TASK, ZeroPronounPipeline
 from .predicting import Predictor
+from .settings import check_vocabulary
 
 _FIRST_PROCESS = os.getpid()
 _HUB_OPTIONS = ("cache_dir", "revision", "token", "local_files_only", "subfolder")
@@ -34,6 +36,13 @@ class ZeroPronounModel(PreTrainedModel):
     auto_classes: tuple[str, ...] = ("AutoModel",)
     finds_antecedents = True
     tokenizer: Any = None
+    inherited: tuple[str, dict[str, Any]] | None = None  # its name and card, until it is trained
+
+    def note_training(self) -> None:
+        """From now on, the card that this model was loaded with describes another."""
+        if self.inherited is not None:
+            self.config.card = derived_card(self.config.card, *self.inherited)
+            self.inherited = None
 
     @property
     def predictor(self) -> Predictor:
@@ -90,8 +99,10 @@ class ZeroPronounModel(PreTrainedModel):
             raise ModelError(f"{source}: the tokenizer is damaged ({error}). {cure}") from error
         if len(model.tokenizer) <= len(model.tokenizer.all_special_tokens):
             raise ModelError(f"{source}: the tokenizer's files are missing. {cure}")
-        if len(model.tokenizer) != getattr(model.config, "vocab_size", len(model.tokenizer)):
-            raise ModelError(f"{source}: the tokenizer's files do not fit the config. {cure}")
+        encoder = getattr(model.config, "encoder_config", None)
+        rows = (encoder or model.config).vocab_size
+        check_vocabulary(source, len(model.tokenizer), rows, has_spare_rows=encoder is not None)
+        model.inherited = (str(source), deepcopy(model.config.card))
         return (model, report) if wants_report else model
 
     def save_pretrained(

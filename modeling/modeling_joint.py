@@ -75,11 +75,21 @@ class JointCorefModel(ZeroPronounModel):
     def forward(
         self,
         input_ids: Tensor,  # [batch, n_segments, length]
-        attention_mask: Tensor,
-        position_features: Tensor,  # [batch, n_positions, len(Feature)]
+        attention_mask: Tensor | None = None,
+        position_features: Tensor | None = None,  # [batch, n_positions, len(Feature)]
         labels: Tensor | None = None,  # [batch, n_gold, len(Label)]
         lower_states: list[Tensor] | None = None,  # for each real segment, [length, hidden]
+        token_type_ids: Tensor | None = None,  # tokenizers give them, and they are not used
     ) -> JointCorefOutput:
+        """Takes a batch from `processor`, or a tokenizer's own, which lacks sentences and turns."""
+        if attention_mask is None:
+            attention_mask = (input_ids != self.tokenizer.pad_token_id).long()
+        if position_features is None:
+            rows = zip(input_ids, attention_mask.bool(), strict=True)
+            batch = self.processor([self.processor.of_ids(i[m].tolist()[1:-1]) for i, m in rows])
+            return self.forward(**{name: table.to(self.device) for name, table in batch.items()})
+        if labels is not None and self.training:
+            self.note_training()
         # From here on, the positions of all documents lie end to end, without padding.
         features = position_features[position_features[..., Feature.TOKEN_ID] != IGNORE]
         facts = as_array(features)

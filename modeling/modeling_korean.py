@@ -110,7 +110,10 @@ class KoreanPronounModel(ZeroPronounModel):
         attention_mask: Tensor | None = None,
         labels: Tensor | None = None,  # [batch]
         position_labels: Tensor | None = None,  # [batch, length, n_slots, 2]: class, case
+        token_type_ids: Tensor | None = None,  # tokenizers give them, and they are not used
     ) -> KoreanPronounOutput:
+        if labels is not None and self.training:
+            self.note_training()
         mask = input_ids != 0 if attention_mask is None else attention_mask.bool()
         # Padding on the left moves to the right, where packing expects it.
         input_ids = input_ids.gather(1, (~mask).byte().argsort(dim=1, stable=True))

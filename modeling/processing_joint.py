@@ -109,6 +109,14 @@ class JointProcessor:
             example.labels = self._labels(example)
         return example
 
+    def of_ids(self, ids: list[int]) -> Example:
+        """One segment of bare tokens, without [CLS] and [SEP]."""
+        features = np.zeros((len(ids) + 1, len(Feature)), dtype=np.int64)
+        features[:, Feature.TOKEN_ID] = [*ids, self.tokenizer.sep_token_id]
+        features[:-1, [Feature.CAN_START, Feature.CAN_END, Feature.IS_GAP]] = 1
+        places = list(range(len(ids) + 1))
+        return Example(Document(""), [self._segment_ids(ids)], features, places, places)
+
     def _segment_ids(self, ids: list[int]) -> list[int]:
         if self.config.gap_encoder == "embedded":
             gap = self.tokenizer.mask_token_id

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -62,17 +63,14 @@ def split_sentences(documents: Iterable[Document]) -> list[list[Sentence]]:
     found: list[list[Sentence]] = []
     for document in documents:
         found.append([])
-        scope = document.labelled
+        scope, offsets = document.labelled, [zero.offset for zero in document.zeros]
         for start, end in korean_sentences(document.text):
             if lead := LEAD.match(document.text, start, end):
                 start = lead.end()
             text = document.text[start:end]
             if regex.search(r"\p{Hangul}", text):
-                zeros = [
-                    replace(z, offset=z.offset - start)
-                    for z in document.zeros
-                    if start <= z.offset < end
-                ]
+                first, last = (bisect_left(offsets, edge) for edge in (start, end))
+                zeros = [replace(z, offset=z.offset - start) for z in document.zeros[first:last]]
                 is_complete = scope.zeros and scope.covers((start, start + len(text.rstrip())))
                 alone = Document(
                     text, zeros=zeros, labelled=replace(scope, zeros=is_complete, start=0, end=None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ class RestoreOptions:
             always names it, and "sparse" names it once and then writes nothing.
         min_score: leave out zeros that score less. Those without a score are always written.
         pronouns: also turn overt third-person pronouns into names.
+        demonstratives: and so too "this one" and "that film".
         roles: write only zeros in these roles.
         skip_persons: leave out these persons, such as "2sg".
         brackets: put what is written between [ and ].
@@ -36,6 +38,7 @@ class RestoreOptions:
     style: str = "natural"
     min_score: float | None = None
     pronouns: bool = False
+    demonstratives: bool = False
     roles: Collection[str] | None = None
     skip_persons: Collection[str] = ()
     brackets: bool = False
@@ -146,10 +149,14 @@ class Writer:
 
     def _overt(self, mention: Mention, entity: list[Mention], is_new: bool) -> Written | None:
         wording, options = self.wording, self.options
-        is_due = options.pronouns and (is_new or options.style == "names")
-        if is_due and wording.words(mention) in wording.third_person:
+        words = wording.words(mention)
+        is_pronoun = unicodedata.normalize("NFC", words) in wording.third_person
+        is_pointer = options.demonstratives and (is_pronoun or wording.points_back(mention))
+        if (is_pointer or (options.pronouns and is_pronoun)) and (
+            is_new or options.style == "names"
+        ):
             name = self.name(entity, mention[0])
-            if name and (edit := wording.replace(mention, name)):
+            if name and name not in words and (edit := wording.replace(mention, name)):
                 return Written(mention, edit, name)
         return None
 

@@ -46,6 +46,15 @@ _folding = cache(str.maketrans)
 _N_SIZES = {"lstm": 1, "gru": 1, "gru_deep_output": 2, "stacked_gru": 2}
 
 
+def check_vocabulary(source: object, size: int, rows: int, *, has_spare_rows: bool) -> None:
+    """Some encoders have more rows in their embedding than their tokenizer needs."""
+    if not (0.9 * rows if has_spare_rows else rows) <= size <= rows:
+        raise ModelError(
+            f"{source}: the tokenizer's files do not fit the config ({size:,} entries for "
+            f"{rows:,} embeddings). Copy or download the checkpoint again."
+        )
+
+
 @dataclass(kw_only=True, repr=False, eq=False)
 class ModelSettings:
     """What all models have."""

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import threading
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,13 +15,14 @@ from typing import Any
 from .backends.opening import open_predictor
 from .checkpoints.locating import complete, locate
 from .modeling.cast import NO_CAST, Cast
-from .modeling.document import Document, InputError, ModelError
+from .modeling.document import DataWarning, Document, InputError, ModelError
 from .modeling.languages import find_language
 from .modeling.predicting import Memory, Predictor
 from .modeling.resolved import ResolvedDocument
 from .resolver import Resolver
 
 BACKENDS = ("torch", "onnx")
+_LOADING = threading.Lock()  # a server's threads may all need one model at once
 
 
 def load(
@@ -54,7 +57,9 @@ def load(
     from .checkpoints.hub import find_device, load_model
 
     device = find_device(device)
-    return Resolver(load_model(complete(folder)).to(device))
+    network = load_model(complete(folder))
+    network.inherited = (str(model), network.inherited[1])  # not the cache's folder
+    return Resolver(network.to(device))
 
 
 class OnnxResolver(Resolver):
@@ -98,13 +103,26 @@ class AutoResolver(Resolver):
         raise ModelError("auto stands for several models. Name one, such as zh.")
 
     def for_text(self, text: str) -> Resolver | None:
-        if (name := find_language(None, text).model) and name not in self._loaded:
-            self._loaded[name] = load(name, **self._options)
+        language = find_language(None, text)
+        if (name := language.model) and name not in self._loaded:
+            with _LOADING:
+                if name not in self._loaded:
+                    self._loaded[name] = self._load(name, language.offline_model)
         return self._loaded.get(name or "")
 
+    def _load(self, name: str, stand_in: str | None) -> Resolver:
+        try:
+            return load(name, **self._options)
+        except ModelError as error:
+            if stand_in is None:
+                raise
+            message = f"Using {stand_in}, which finds no antecedents, in place of {name}. {error}"
+            warnings.warn(message, DataWarning, stacklevel=3)
+            return load(stand_in, **self._options)
+
     def folder_for(self, text: str) -> Path | None:
-        name = find_language(None, text).model
-        return locate(name) if name else None
+        chosen = self.for_text(text)
+        return chosen.folder_for(text) if chosen else None
 
     def resolve(
         self, documents: Sequence[Document], memory: Memory | None = None, cast: Cast = NO_CAST

@@ -6,12 +6,13 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from . import modeling
 from .datasets_scripts.output import atomic_folder
 from .modeling.document import InputError
 from .modeling.languages import language_files, with_imports
 
-_PACKAGE = Path(__file__).parent
-_SCRIPT = _PACKAGE / "zp_coref.py"
+_SCRIPT = Path(__file__).with_name("zp_coref.py")
+_PACKAGE = Path(modeling.__file__).parent.parent  # in a clone without links, its root
 _APP = """\
 from pathlib import Path
 

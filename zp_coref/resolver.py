@@ -16,6 +16,7 @@ from .modeling.document import Document, InputError, as_document
 from .modeling.edits import Restored
 from .modeling.predicting import Memory, Predictor
 from .modeling.resolved import ResolvedDocument
+from .rewriting import HISTORY, MESSAGE_CHARACTERS, last_turn_alone, recent_dialogue
 
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 8000
 
@@ -70,9 +71,31 @@ class Resolver:
         """
         return self(Document.from_dialogue(turns), cast)
 
-    def chat(self, cast: Any = None) -> Chat:
-        """An empty dialogue that takes one turn at a time."""
-        return Chat(partial(self.resolve, cast=as_cast(cast)))
+    def chat(self, cast: Any = None, *, history: int | None = None) -> Chat:
+        """An empty dialogue that takes one turn at a time, and reads `history` turns back."""
+        return Chat(partial(self.resolve, cast=as_cast(cast)), history)
+
+    def rewrite(
+        self,
+        messages: Sequence[Any],
+        *,
+        history: int = HISTORY,
+        message_characters: int = MESSAGE_CHARACTERS,
+        min_score: float | None = None,
+        cast: Any = None,
+    ) -> Restored:
+        """Make a chat's last message stand alone, by naming what it leaves out or points back to.
+
+        Args:
+            messages: each with a `role` and its `content`. System and tool messages are not read.
+            history: how many messages before the last are read.
+            message_characters: how much of each of those, from its start.
+
+        >>> nlp.rewrite([("user", "我想去故宫。"), ("user", "它几点开门？")]).text
+        '故宫几点开门？'
+        """
+        dialogue = recent_dialogue(messages, history, message_characters)
+        return last_turn_alone(self(dialogue, cast), min_score)
 
     def restore_markup(
         self, source: str, format: str | None = None, *, text_column: str = "text", **options: Any
@@ -129,11 +152,16 @@ class Resolver:
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Runs of documents. They depend on the input alone, so a resumed job gets the same ones."""
     batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
+    try:
+        for document in documents:
+            batch.append(document)
+            size += len(document.text)
+            if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    except InputError:  # the good ones before a bad one are still answered
+        if batch:
             yield batch
-            batch, size = [], 0
+        raise
     if batch:
         yield batch

@@ -86,9 +86,9 @@ def test_values_and_gradients_equal_the_literal_equations(
 def test_gaps_cannot_change_token_vectors(make_joint):
     encoder = make_joint(gap_layers=2).gap_encoder
     hidden, mask = torch.randn(1, 9, 16), torch.ones(1, 9, dtype=torch.bool)
-    tokens, gaps = encoder(hidden, mask)
+    tokens, gaps = encoder(hidden, mask, None)
     torch.nn.init.normal_(encoder.gap.weight)
-    new_tokens, new_gaps = encoder(hidden, mask)
+    new_tokens, new_gaps = encoder(hidden, mask, None)
     assert torch.equal(tokens, new_tokens)
     assert not torch.allclose(gaps, new_gaps)
 

@@ -36,10 +36,11 @@ def test_each_text_gets_its_own_model_in_order(cli):
 
 
 def test_one_more_file_is_one_more_language(tmp_path):
-    package = shutil.copytree(
-        ROOT / "zp_coref", tmp_path / "zp_coref", ignore=shutil.ignore_patterns("bundled")
-    )
-    (package / "modeling/language_el.py").write_text(
+    # Without the links too, as in a clone on Windows.
+    left_out = shutil.ignore_patterns("bundled", "modeling", "metrics", "datasets_scripts")
+    shutil.copytree(ROOT / "zp_coref", tmp_path / "zp_coref", ignore=left_out)
+    shutil.copytree(ROOT / "modeling", tmp_path / "modeling")
+    (tmp_path / "modeling/language_el.py").write_text(
         "from .language import Language, Wording\n"
         "class Loud(Wording):\n"
         "    def name(self, entity, offset): return super().name(entity, offset).upper()\n"

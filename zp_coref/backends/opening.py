@@ -8,11 +8,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..checkpoints.locating import KOREAN, read_config, reading
-from ..modeling.document import ModelError
 from ..modeling.morphemes import Vocabulary
 from ..modeling.predicting import JointPredictor, KoreanPredictor, Predictor
 from ..modeling.processing_joint import JointProcessor
-from ..modeling.settings import JointSettings, KoreanSettings
+from ..modeling.settings import JointSettings, KoreanSettings, check_vocabulary
 from .numpy_korean import NumpyKorean
 from .onnx_runtime import OnnxBackend
 
@@ -23,14 +22,15 @@ def open_predictor(folder: Path) -> Predictor:
         return _korean(folder, KoreanSettings.from_config(config))
     settings = JointSettings.from_config(config)
     processor = JointProcessor(_tokenizer(folder), settings)
+    size = processor.tokenizer.backend_tokenizer.get_vocab_size()
+    check_vocabulary(folder, size, config["encoder_config"]["vocab_size"], has_spare_rows=True)
     return JointPredictor(settings, processor, OnnxBackend(folder, settings))
 
 
 def _korean(folder: Path, settings: KoreanSettings) -> KoreanPredictor:
     with reading(folder / "vocab.txt"):
         vocabulary = Vocabulary((folder / "vocab.txt").read_text("utf-8").split())
-    if len(vocabulary) != settings.vocab_size:
-        raise ModelError(f"{folder}: vocab.txt does not fit the config. Copy the model again.")
+    check_vocabulary(folder, len(vocabulary), settings.vocab_size, has_spare_rows=False)
     return KoreanPredictor(settings, vocabulary.encode, NumpyKorean(folder, settings))
 
 

@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,11 @@ def complete(folder: Path) -> Path:
     parts = ((folder / name).read_bytes() for name in ("config.json", UPDATE_FILE))
 
     def merge_into(target: Path) -> None:
+        if find_spec("torch") is None:
+            raise ModelError(
+                f"The first use of {folder.name} needs torch. Run `zp-coref export {folder.name} "
+                "DIR --onnx` where that is installed, and copy the folder."
+            )
         from .compact import expand
 
         expand(folder, target)

@@ -12,12 +12,23 @@ import typer
 
 from .. import __version__
 from ..modeling.document import DataWarning, InputError
-from . import corpus, embeddings, files, metric, models, predicting, restoring, scoring, showing
+from . import (
+    corpus,
+    embeddings,
+    files,
+    metric,
+    models,
+    predicting,
+    restoring,
+    scoring,
+    serving,
+    showing,
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
     restoring.restore, restoring.cast, predicting.predict, showing.show, scoring.score,
-    scoring.evaluate, models.train, files.convert, models.export,
+    scoring.evaluate, models.train, files.convert, models.export, serving.serve,
 ):  # fmt: skip
     app.command()(_command)
 app.add_typer(corpus.app, name="corpus")

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from ..modeling.document import Document
-from .options import Encoding, Files, Output, read_inputs
+from .options import Encoding, Files, Output, protect_inputs, read_inputs
 
 app = typer.Typer(
     help="Export a named corpus, or build a Korean one from parallel text.", no_args_is_help=True
@@ -36,6 +36,7 @@ def candidates(files: Files = None, output: Output = None, encoding: Encoding = 
     from ..datasets_scripts.formats import write_documents
     from ..datasets_scripts.ko_corpus import with_proposals
 
+    protect_inputs(output, files)
     write_documents(
         (d for d in with_proposals(_pairs(files or ["-"], encoding)) if d.zeros), output, "za"
     )

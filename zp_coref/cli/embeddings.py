@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from .options import Encoding, Files, Output, progress_bar, read_inputs
+from .options import Encoding, Files, Output, progress_bar, protect_inputs, read_inputs
 
 app = typer.Typer(help="Train and plot Korean morpheme vectors.", no_args_is_help=True)
 Target = Annotated[Path, Option("-o", "--output", help="The file to write.")]
@@ -34,6 +34,7 @@ def analyse(files: Files = None, output: Output = None, encoding: Encoding = Non
     """Split text into morpheme/TAG units once, for several runs of `train --analysed`."""
     from ..datasets_scripts.output import write_text
 
+    protect_inputs(output, files)
     write_text(_analysed(files, encoding), output)
 
 
@@ -58,6 +59,7 @@ def train(
     from ..embeddings.learning import Word2VecSettings, train_vectors
 
     check_output(output)
+    protect_inputs(output, files)
     settings = Word2VecSettings(method, size, window, epochs, max_vocabulary, min_count, seed=seed)
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "morphemes.txt")
@@ -86,4 +88,5 @@ def plot(
     """Draw the paper's Figure 3: t-SNE, coloured by part of speech."""
     from ..embeddings import vectors as module
 
+    protect_inputs(output, list(map(str, vectors)))
     module.plot({path.name: module.Vectors.load(path) for path in vectors}, output, count)

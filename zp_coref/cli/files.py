@@ -15,8 +15,8 @@ from .options import (
     TextColumn,
     To,
     keeps_records,
+    protect_inputs,
     read_inputs,
-    refuse_overwriting,
 )
 
 
@@ -39,8 +39,8 @@ def convert(
     """Convert between formats, and report what the target cannot hold."""
     from ..datasets_scripts.formats import write_documents
 
-    if not keeps_records(output, to, on_error):
-        refuse_overwriting([output], files or ())
+    if not keeps_records(output, source_format, to, on_error):
+        protect_inputs(output, files)
     documents = read_inputs(
         files,
         None,

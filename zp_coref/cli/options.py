@@ -84,16 +84,33 @@ def load_cast(path: Path | None, encoding: str | None) -> Any:
 def refuse_overwriting(targets: Iterable[Path | None], others: Iterable[Any]) -> None:
     """No output may replace one of a job's other files."""
     taken = {Path(other).resolve() for other in others if other and str(other) != "-"}
-    if clash := next((path for path in targets if path and path.resolve() in taken), None):
-        raise InputError(f"Writing {clash} would replace a file of this job. Name another place.")
+    for path in filter(None, targets):
+        # What a folder already holds is read with it.
+        places = {path.resolve(), *(path.resolve().parents if path.is_file() else ())}
+        if not taken.isdisjoint(places):
+            raise InputError(
+                f"Writing {path} would replace a file of this job. Name another place."
+            )
 
 
-def keeps_records(output: Path | None, to: str | None, on_error: str) -> bool:
+def protect_inputs(output: Path | None, files: list[str] | None, *others: Any) -> None:
+    """`refuse_overwriting` for a command's files, or the file behind its standard input."""
+    refuse_overwriting([output], [*(files or ["/dev/stdin"]), *others])
+
+
+def keeps_records(
+    output: Path | None, source_format: str | None, to: str | None, on_error: str
+) -> bool:
     """Whether records can be written over their own file, with every one of them still there."""
+    from ..datasets_scripts.detection import detect_format
+    from ..datasets_scripts.source import Source
+
     return (
-        bool(output and ".jsonl" in output.suffixes)
-        and to in (None, "jsonl")
+        output is not None
+        and ".jsonl" in output.suffixes
+        and {source_format, to} <= {None, "jsonl"}
         and on_error == "stop"
+        and (not output.is_file() or detect_format(Source(output)) == "jsonl")
     )
 
 

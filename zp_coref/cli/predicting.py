@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from ..modeling.document import InputError
 from .options import (
     Backend,
@@ -19,6 +21,7 @@ from .options import (
     keeps_records,
     load_cast,
     progress_bar,
+    protect_inputs,
     read_prose_inputs,
     refuse_overwriting,
 )
@@ -41,8 +44,9 @@ def predict(
     """Find chains and zeros: text or records in, records out. With -o, a killed job resumes."""
     from ..datasets_scripts.formats import output_format, write_documents
 
-    if not keeps_records(output, to, on_error):
-        refuse_overwriting([output], files or ())
+    if not keeps_records(output, source_format, to, on_error):
+        protect_inputs(output, files)
+    refuse_overwriting([output], [cast])
     output_format(output, to)
     documents = read_prose_inputs(
         files, text, source_format, encoding=encoding, on_error=on_error, text_column=text_column
@@ -50,6 +54,7 @@ def predict(
 
     from ..loading import load
     from .jobs import Processes, predict_to_file
+    from .streaming import bursts
 
     processes = Processes()
     is_stream = (
@@ -62,7 +67,9 @@ def predict(
     known = load_cast(cast, encoding)
     nlp = load(model, device=device or processes.device, backend=backend)
     if output is None or is_stream:
-        write_documents(nlp.pipe(documents, known), output, to)
+        is_live = not all(Path(file).is_file() or Path(file).is_dir() for file in files or ["-"])
+        runs = bursts(documents) if is_live and text is None else [documents]
+        write_documents((found for run in runs for found in nlp.pipe(run, known)), output, to)
         return
     with progress_bar(unit=" documents") as bar:
         predict_to_file(nlp, documents, output, to, processes, bar.update, known)

@@ -100,10 +100,14 @@ def restore(
     inputs = _inputs(files, text)
     is_folder = bool(output) and (str(output).endswith(("/", os.sep)) or Path(str(output)).is_dir())
     targets = _targets(inputs, Path(str(output))) if is_folder else []
+    if output and not is_folder:  # one file may be restored in place
+        others = [path for path, _ in inputs] if len(inputs) > 1 else []
+        refuse_overwriting([Path(output)], [*others, cast])
+    refuse_overwriting(targets, [cast])
     if report is not None:
         check_output(report)
         refuse_overwriting(
-            [report], [*(p for p, _ in inputs), *targets, *filter(None, (cast, output))]
+            [report], [*(p for p, _ in inputs), *targets, cast, None if is_folder else output]
         )
     known, nlp = load_cast(cast, encoding), load(model, device=device, backend=backend)
     rows: list[Any] = [HEADER]

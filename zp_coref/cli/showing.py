@@ -20,8 +20,8 @@ from .options import (
     Text,
     TextColumn,
     load_cast,
+    protect_inputs,
     read_prose_inputs,
-    refuse_overwriting,
 )
 
 
@@ -59,7 +59,7 @@ def show(
     RestoreOptions(style=style, min_score=min_score)
     if html is not None and str(html) != "-":
         check_output(html)
-        refuse_overwriting([html], [*(files or ()), gold, cast])
+        protect_inputs(html, files, gold, cast)
     documents = list(
         read_prose_inputs(files, text, source_format, encoding=encoding, text_column=text_column)
     )

@@ -3,6 +3,7 @@ encoder:
   name: FacebookAI/xlm-roberta-base
   revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
   layers: 9
+  standardise: true
   config:
     attention_probs_dropout_prob: 0.0  # any other value rules out the fast attention on a CPU
     hidden_dropout_prob: 0.0
@@ -43,9 +44,9 @@ augmentation:
   drop_punctuation: 0.05
   join_documents: 0.08
 
-head_learning_rate: 6.0e-4
+head_learning_rate: 4.0e-4
 training:
-  learning_rate: 6.0e-4
+  learning_rate: 4.0e-4
   num_train_epochs: 3
   warmup_steps: 60
   lr_scheduler_type: cosine_with_min_lr

@@ -2,6 +2,7 @@
 # It needs a GPU. It has never been run on the real corpus.
 encoder:
   name: google-bert/bert-base-chinese
+  revision: 8f23c25b06e129b6c986331a13d8d025a92cf0ea
 preset: paper
 model:
   language: zh

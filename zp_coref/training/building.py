@@ -19,7 +19,7 @@ from ..modeling.languages import find_language
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.processing_joint import form_class
 
-_MAX_FORMS = 64
+_MAX_FORMS, _SAMPLE = 64, 20
 _ENDING = regex.compile(r"[。．.!?！？]\p{P}*$")
 
 
@@ -98,6 +98,22 @@ def freeze(model: JointCorefModel) -> None:
     for name, parameter in find_layers(model.encoder)[1][config.frozen_layers :].named_parameters():
         is_small = parameter.ndim == 1 or name.endswith((".down", ".up"))
         parameter.requires_grad_(is_small or not config.low_rank)
+
+
+@torch.no_grad()
+def standardise(model: JointCorefModel, documents: list[Document]) -> None:
+    """Scale the encoder's last norm to give each dimension a mean of 0 and a deviation of 1.
+
+    Most of an XLM-R vector's length is one constant, which makes the head learn slowly.
+    """
+    sample = documents[:: max(len(documents) // _SAMPLE, 1)]
+    segments = (torch.tensor([model.processor.encode(d).segments[0]]) for d in sample)
+    encoder = model.encoder.eval()
+    states = torch.cat([encoder(input_ids=ids).last_hidden_state[0] for ids in segments])
+    *_, norm = (m for m in encoder.modules() if isinstance(m, torch.nn.LayerNorm))
+    deviation = states.std(0).clamp(min=1e-3)
+    norm.weight /= deviation
+    norm.bias.sub_(states.mean(0)).div_(deviation)
 
 
 def traditional_folding(vocabulary: Iterable[str], language: Language) -> dict[str, str]:

@@ -14,7 +14,7 @@ from ..modeling.languages import find_language
 from ..modeling.low_rank import LowRankLinear
 from ..modeling.modeling_joint import JointCorefModel
 from ..modeling.processing_joint import Example
-from .building import freeze, new_model, traditional_folding
+from .building import freeze, new_model, standardise, traditional_folding
 from .cache import LowerLayerCache
 from .dataset import PackedExamples, encode_for_training
 from .recipe import Recipe, check_keys, expand
@@ -33,7 +33,7 @@ def build_model(recipe: Recipe, documents: list[Document]) -> JointCorefModel:
             tokenizer = AutoTokenizer.from_pretrained(name, revision=encoder.revision)
             language = find_language(settings.get("language"))
             settings |= traditional_folding(tokenizer.get_vocab(), language)
-        return new_model(
+        model = new_model(
             name,
             documents,
             preset=recipe.preset,
@@ -42,6 +42,9 @@ def build_model(recipe: Recipe, documents: list[Document]) -> JointCorefModel:
             | ({"num_hidden_layers": encoder.layers} if encoder.layers else {}),
             **settings,
         )
+    if encoder.standardise:
+        standardise(model, documents)
+    return model
 
 
 def trainer_inputs(

@@ -17,7 +17,7 @@ from ..embeddings.vectors import Vectors
 from ..modeling.collating import collate_sentences
 from ..modeling.configuration_korean import KoreanPronounConfig
 from ..modeling.document import DataWarning, Document, InputError, Zero
-from ..modeling.grammar_ko import overt_pronouns
+from ..modeling.grammar_ko import SHORT_FORMS, overt_pronouns
 from ..modeling.modeling_korean import KoreanPronounModel
 from ..modeling.morphemes import unknown_unit
 from ..modeling.processing_korean import Sentence, split_sentences
@@ -167,7 +167,7 @@ def drop_pronoun(document: Document) -> Document | None:
     for match, person, case in words:
         role = "subject" if case == "topic" else case
         if persons[person] == 1 and role in SLOTS and person in CLASSES:
-            form = match[1] if match[1][-1] not in "난넌린" else match[1][:-1] + "는"
+            form = SHORT_FORMS.get(match[1], match[1])
             zeros = sorted(
                 [Zero(match.start(), role, form, person), *document.zeros], key=lambda z: z.offset
             )

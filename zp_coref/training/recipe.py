@@ -34,6 +34,7 @@ class Encoder(Section):
     revision: str | None = None
     layers: int | None = Field(default=None, gt=0)
     fold_traditional: bool = False
+    standardise: bool = False
     config: dict[str, Any] = {}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import shutil
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,13 @@ from .distillation import Teacher
 from .parts import ComputeMetrics
 from .progress import ReportProgress
 from .recipe import Recipe, check_keys, expand
-from .trainer import TwoRateTrainer
+from .trainer import OneGpuArguments, TwoRateTrainer
 
 # Settings that change no trained weight's shape or meaning: after training, and with `start_from`.
 _FOR_PREDICTION = DECODING_SETTINGS | {"max_antecedents", "far_antecedents"}
 _ADJUSTABLE = _FOR_PREDICTION | {
     "frozen_layers", "low_rank", "detection_weight", "pronoun_weight", "keep_gold_units",
-    "position_weight", "mention_pronouns", "language", "script",
+    "position_weight", "mention_pronouns", "language", "script", "no_gaps",
 }  # fmt: skip
 
 
@@ -59,7 +60,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     args = _arguments(family.TRAINING_DEFAULTS, recipe, output, has_validation=bool(validation))
     set_seed(args.seed)
     model = model or family.build_model(recipe, training)
-    model.config.card = {k: v for k, v in model.config.card.items() if k != "scores"} | recipe.card
+    model.config.card = model.config.card | recipe.card
     _check_prediction(recipe.prediction, model.config)
     # A model that learns to do without genre and speakers is chosen without them too.
     shown = as_users_give(validation) if is_joint and recipe.augmentation.drop_genre else validation
@@ -115,6 +116,8 @@ def _continued(name: str, recipe: Recipe) -> Any:
     folder = locate(name)
     is_apart = "low_rank" in recipe.model and (folder / UPDATE_FILE).exists()
     model: Any = read_compact(folder).eval() if is_apart else load_model(complete(folder))
+    model.inherited = (name, model.config.card)
+    model.note_training()
     check_keys("model", recipe.model, model.config)
     if fixed := sorted(set(recipe.model) - _ADJUSTABLE) + ["encoder"] * bool(recipe.encoder):
         raise InputError(
@@ -167,11 +170,17 @@ def _arguments(
         "remove_unused_columns": False,
     }
     try:
-        return TrainingArguments(
+        args = OneGpuArguments(
             **settings | defaults | recipe.training | {"output_dir": str(output)}
         )
     except (TypeError, ValueError) as error:
         raise InputError(f"The recipe's training section: {str(error).splitlines()[0]}") from error
+    if args.world_size == 1 and args.n_gpu and torch.cuda.device_count() > 1:
+        message = (
+            "Training on one GPU. To use all, start this with `accelerate launch -m zp_coref`."
+        )
+        warnings.warn(message, stacklevel=3)
+    return args
 
 
 def _final_scores(model: Any, validation: list[Document]) -> dict[str, float]:

@@ -5,11 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 import torch
-from transformers import Trainer, TrainerCallback
+from transformers import Trainer, TrainerCallback, TrainingArguments
 
 from .distillation import Imitation
 
 _PRETRAINED = ("encoder.", "embeddings.")
+
+
+class OneGpuArguments(TrainingArguments):
+    """With more in one process, `Trainer` takes `DataParallel`, which cannot split our batches."""
+
+    @property
+    def n_gpu(self) -> int:
+        return min(int(super().n_gpu), 1)
 
 
 class TwoRateTrainer(Trainer):
