@@ -25,7 +25,7 @@ EXTRAS = {
     "llama-index": ["llama-index-core>=0.14"],
     "plot": ["matplotlib>=3.8", "scikit-learn>=1.4"],
     "demo": ["gradio>=6"],
-    "benchmarks": ["scorch>=0.2"],
+    "benchmarks": ["bm25s>=0.2", "rapidfuzz>=3", "scorch>=0.2"],
     "dev": [
         "build",
         "conllu>=6",

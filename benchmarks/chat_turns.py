@@ -5,6 +5,7 @@ from statistics import mean
 
 from corpora import read
 from reporting import print_table
+from timing import best_times
 
 import zp_coref
 
@@ -26,3 +27,10 @@ def main() -> None:
             times = (mean(seconds[-_AVERAGED:]), time.perf_counter() - start)
             rows.append([count, f"{len(document.text):,}", *(f"{1e3 * t:.0f} ms" for t in times)])
     print_table(["Turns", "Characters", "`chat.add`", "`dialogue` again"], rows)
+
+    nlp, costs = zp_coref.load("zh", backend="onnx"), []
+    for length in (60, 600):  # the same last turns, after a short and a long chat
+        chats = [turns[end - length : end] for end in range(600, 600 + _AVERAGED)]
+        job = {"rewrite": lambda chats=chats: list(map(nlp.rewrite, chats))}
+        costs.append(f"{1e3 * best_times(job, rounds=2)['rewrite'] / _AVERAGED:.0f} ms")
+    print_table(["One turn", "After 60 messages", "After 600"], [["`rewrite`", *costs]])

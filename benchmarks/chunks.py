@@ -7,8 +7,7 @@ import sys
 from collections import Counter
 
 from corpora import as_a_user_has_them, read
-from outside_checks import share
-from reporting import print_table
+from reporting import print_table, share
 
 import zp_coref
 from zp_coref.modeling.chunking import Chunk

@@ -7,9 +7,8 @@ import argparse
 import random
 from collections.abc import Callable, Sequence
 
-import numpy as np
 from corpora import as_a_user_has_them
-from reporting import between, print_table
+from reporting import print_table, share
 
 import zp_coref
 from zp_coref.datasets_scripts.corpora import data_folder
@@ -18,15 +17,6 @@ from zp_coref.modeling.document import Document, is_zero
 from zp_coref.modeling.text import SpanIndex, sentence_spans
 
 Judged = tuple[Document, Document, list[Verdict]]  # gold, prediction, verdicts
-
-
-def share(counts: Sequence[tuple[int, int]]) -> str:
-    """Hits over cases, with a 95% bootstrap interval over the rows."""
-    table = np.array(counts)
-    drawn = np.random.default_rng(0).integers(len(table), size=(1000, len(table)))
-    hits, cases = table[drawn].sum(1).T
-    low, high = np.percentile(hits / np.maximum(cases, 1), [2.5, 97.5])
-    return between(table[:, 0].sum() / table[:, 1].sum(), low, high)
 
 
 def by_sentence(judged: Sequence[Judged]) -> list[list[Verdict]]:

@@ -7,8 +7,10 @@ import argparse
 
 import chat_turns
 import far_links
+import growth
 import paper_form
 import scaling
+import serving
 import speed
 import start_up
 from timing import machine
@@ -21,6 +23,8 @@ PARTS = {
     "stream": scaling.streams,
     "far": far_links.main,
     "chat": chat_turns.main,
+    "growth": growth.main,
+    "serve": serving.main,
     "start": start_up.main,
 }
 

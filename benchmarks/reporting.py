@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from zp_coref.metrics.pairing import pair_documents
 from zp_coref.metrics.scoring import Tally, count_corpus
 from zp_coref.metrics.settings import Settings
@@ -17,6 +19,15 @@ def with_intervals(counts: Tally, names: Sequence[str]) -> list[str]:
     """Each score and its 95% bootstrap interval over documents."""
     scores, intervals = counts.scores(), confidence_intervals(counts)
     return [between(scores[name], *intervals[name]) for name in names]
+
+
+def share(counts: Sequence[Sequence[float]]) -> str:
+    """Hits over cases, with a 95% bootstrap interval over the rows."""
+    table = np.array(counts)
+    drawn = np.random.default_rng(0).integers(len(table), size=(1000, len(table)))
+    hits, cases = table[drawn].sum(1).T
+    low, high = np.percentile(hits / np.maximum(cases, 1), [2.5, 97.5])
+    return between(table[:, 0].sum() / max(table[:, 1].sum(), 1), low, high)
 
 
 def between(value: float, low: float, high: float) -> str:

@@ -127,7 +127,7 @@ class VoicedWording(Wording):
 
     def _short_name(self, mention: Mention) -> str | None:
         name = _ORNAMENTS.sub("", _ASIDE.sub("", self.bare(mention)))
-        is_whole = all(name.count(a) == name.count(b) for a, b in _PAIRS)
+        is_whole = all(name.count(a) == name.count(b) for a, b in map(tuple, _PAIRS))
         is_empty = (
             name in self.pronouns or name in self.third_person or self.no_name.fullmatch(name)
         )

@@ -65,6 +65,7 @@ class JointCorefModel(ZeroPronounModel):
         self.add_low_rank(config.low_rank)
         self.gap_encoder = GAP_ENCODERS[config.gap_encoder](config)
         self.unit_scorer = UnitScorer(config)
+        self.unit_tap = nn.Identity()  # for hooks: a whole batch's vectors and unit scores
         self.antecedent_scorer = AntecedentScorer(config)
         size = config.unit_size or config.span_size
         n_classes = len(ROLES) + max(len(config.forms), 1)
@@ -98,6 +99,7 @@ class JointCorefModel(ZeroPronounModel):
         gold = None if labels is None else Gold(labels, features, self.config)
 
         tokens, gaps, scores = self.score_units(input_ids, attention_mask, possible, lower_states)
+        self.unit_tap((tokens, gaps, scores, possible))
         ranking = scores
         if gold is not None and self.training and self.config.keep_gold_units:
             ranking = scores + 1e3 * gold.is_unit

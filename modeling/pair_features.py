@@ -38,6 +38,7 @@ class PairFeatures:
     """Describes pairs of kept units. `i` is [n, 1], and its candidates `j` are [n, k]."""
 
     def __init__(self, table: UnitTable) -> None:
+        self.table = table
         self.facts: tuple[Tensor, ...] = table.facts.unbind(1)
         self.words, self.namesakes, self.width = table.words, table.namesakes, self[Fact.WIDTH]
 

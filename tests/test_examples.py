@@ -9,6 +9,8 @@ import shlex
 import subprocess
 import sys
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from accelerate.commands.config.config_args import load_config_from_file
 from safetensors.torch import load_file
@@ -76,6 +78,21 @@ def test_a_dataset_gains_a_column(example, tmp_path):
     }  # fmt: skip
 
 
+@pytest.mark.slow
+def test_ray_actors_restore_as_pipe_does(example, tmp_path, monkeypatch):
+    ray = pytest.importorskip("ray", reason="pip install 'ray[data]'")
+    texts = [document.text for document in CHINESE] * 200
+    pq.write_table(pa.table({"n": range(len(texts)), "text": texts}), tmp_path / "in.parquet")
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    ray.init("local", num_cpus=3, include_dashboard=False, _node_ip_address="127.0.0.1")
+    try:
+        example("ray_corpus", "zh-fast", tmp_path / "in.parquet", tmp_path / "out", 2)
+    finally:
+        ray.shutdown()
+    restored = pq.read_table(tmp_path / "out").sort_by("n")["restored"].to_pylist()
+    assert restored == [d.restore().text for d in load("zh-fast").pipe(texts)] != texts
+
+
 def test_a_model_scores_100_against_its_own_predictions(example, joint_folder, tmp_path):
     write_documents(load("zh").pipe(d.text for d in CHINESE), tmp_path / "gold.jsonl")
     own, other = example("compare_models", tmp_path / "gold.jsonl", "zh", joint_folder).splitlines()
@@ -123,7 +140,11 @@ def test_training_examples(script, model, language, example, gold_files, tiny_en
     assert tuned.config.language == language
     if model:
         assert scores[goals[0]] > 0.5
-        before = load(model).model.state_dict()
+        base = load(model).model
+        card, before = (tmp_path / "README.md").read_text("utf-8"), base.state_dict()
+        assert f"fine-tuned from {base.config.card['title']}" in card
+        assert f"# {base.config.card['title']}" not in card
+        assert " test |" not in card
     else:
         before = {
             f"encoder.{n}": w for n, w in load_file(f"{tiny_encoder}/model.safetensors").items()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 import sysconfig
 import venv
@@ -61,6 +62,15 @@ def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
         tmp_path / "env/bin/zp-coref", "metric", "export", "module", python=python, cwd=tmp_path
     )
     assert (tmp_path / "module/README.md").exists()
+
+
+def test_a_clone_without_symbolic_links_imports_from_inside_itself(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    subprocess.run(["git", "clone", "-qc", "core.symlinks=false", ROOT, tmp_path], check=True)
+    assert (tmp_path / "zp_coref/modeling").is_file()
+    script = "import zp_coref.metrics.scoring as found; print(found.__file__)"
+    assert run_python("-c", script, cwd=tmp_path).startswith(str(tmp_path / "metrics"))
 
 
 def test_every_imported_package_is_declared():

@@ -1,33 +1,68 @@
 import json
 import os
+import re
+import select
 import shutil
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 
 from tests.conftest import run_python
 from tests.datasets_scripts.files import write
-from tests.samples import CHINESE, KOREAN
+from tests.samples import CHINESE
 from zp_coref import DataWarning, InputError, ModelError, load, read_documents
 from zp_coref.cli import jobs
 
+WORKERS = """
+import multiprocessing, pickle, sys
+import datasets, torch, zp_coref
+from zp_coref.modeling.languages import find_language
 
-def test_a_model_that_was_used_works_in_forked_workers(joint_folder, korean_folder):
-    script = f"""
-import multiprocessing, pickle, torch, zp_coref
-torch.set_num_threads(2)
-torch.ones(999, 999) @ torch.ones(999, 999)
-ways = [({str(joint_folder)!r}, "torch")]
-ways += [({str(korean_folder)!r}, backend) for backend in ("torch", "onnx")]
-models = [zp_coref.load(folder, backend=backend) for folder, backend in ways]
-def run(_):
-    texts = {[CHINESE[0].text * 40, KOREAN[0].text]}
-    return [[len(d.zeros) for d in nlp.pipe(texts)] for nlp in models]
-first = run(0)
-with multiprocessing.get_context("fork").Pool(1) as pool:
-    assert pool.map_async(run, [0]).get(60) == [first]
-models = pickle.loads(pickle.dumps(models))
-print(run(0) == first)"""
-    assert run_python("-c", script) == "True\n"
+def run(nlp):
+    return [len(d.zeros) for d in nlp.pipe(find_language(nlp.predictor.config.language).samples)]
+
+def run_all(given=None):
+    return [run(nlp) for nlp in given or models]
+
+if __name__ == "__main__":
+    torch.set_num_threads(2)
+    torch.ones(999, 999) @ torch.ones(999, 999)
+    models = [zp_coref.load(name, backend=b) for name in sys.argv[1:] for b in ("torch", "onnx")]
+    first = run_all()
+    assert all(map(any, first)), first
+    assert run_all(pickle.loads(pickle.dumps(models))) == first
+    for way, given in (("fork", None), ("spawn", models)):
+        with multiprocessing.get_context(way).Pool(1) as pool:
+            assert pool.apply_async(run_all, [given]).get(300) == first, way
+    rows = datasets.Dataset.from_dict({"n": [0, 1]})
+    rows = rows.map(lambda row: {"found": run_all()}, num_proc=2, new_fingerprint="workers")
+    print(list(rows["found"]) == [first, first])
+"""
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["zh-fast", "ko"], pytest.param(["zh", "ko-doc", "ja", "ja-kyoto"], marks=pytest.mark.slow)],
+    ids=" ".join,
+)
+def test_a_model_that_was_used_works_pickled_and_in_workers(tmp_path, names):
+    for chosen in [names] if "ko" in names else [[name] for name in names]:  # for memory's sake
+        assert run_python(write(tmp_path, "workers.py", WORKERS), *chosen) == "True\n"
+
+
+def test_a_live_pipe_is_answered_line_by_line_and_a_bad_line_loses_none_before_it():
+    command = [sys.executable, *"-m zp_coref predict -m ko --backend onnx --from lines".split()]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+        for text in ("네", "아니요"):
+            process.stdin.write(f"{text}\n".encode())
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert json.loads(process.stdout.readline())["text"] == text
+        out, err = process.communicate(b"a\nb\nc\n\xff\nd\n", timeout=120)
+    assert [json.loads(line)["text"] for line in out.splitlines()] == ["a", "b", "c"]
+    assert (process.returncode, b"line 6" in err) == (2, True)
 
 
 def test_quotes_in_a_tsv_file_join_no_rows(tmp_path):
@@ -78,11 +113,16 @@ def test_a_batch_that_a_power_cut_emptied_is_done_again(cli, korean_folder, tmp_
         "show s.jsonl --html s.jsonl",
         "predict s.txt -m ko -o ./s.txt",
         "convert s.jsonl -o s.jsonl --on-error skip",
+        "convert s.jsonl -o s.jsonl --to conll2012",
+        "cast s.txt -o s.txt",
+        "restore s.txt --report s.txt",
+        "embeddings analyse s.txt -o s.txt",
+        "corpus candidates s.tsv -o s.tsv",
     ],
 )
 def test_no_command_destroys_its_own_input(cli, tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
-    path = write(tmp_path, arguments.split()[1], '{"text": "네"}\n')
+    path = write(tmp_path, re.search(r"s\.\w+", arguments)[0], '{"text": "네"}\n')
     assert "would replace" in cli(*arguments.split()).err
     assert path.read_text() == '{"text": "네"}\n'
 
@@ -110,3 +150,27 @@ def test_saved_weights_are_as_readable_as_their_config(joint_folder):
     assert (
         len({os.stat(joint_folder / n).st_mode for n in ("config.json", "model.safetensors")}) == 1
     )
+
+
+def test_a_tokenizer_that_is_cut_short_is_refused(joint_folder, tmp_path):
+    path = shutil.copytree(joint_folder, tmp_path / "model") / "tokenizer.json"
+    tokenizer = json.loads(path.read_text("utf-8"))
+    tokenizer["model"]["vocab"] = dict(list(tokenizer["model"]["vocab"].items())[:20])
+    path.write_text(json.dumps(tokenizer))
+    with pytest.raises(ModelError, match="do not fit"):
+        load(path.parent)
+
+
+@pytest.mark.parametrize("family", ["joint", "korean"])
+def test_a_model_takes_its_tokenizers_own_batch(request, family):
+    model = load(request.getfixturevalue(f"{family}_folder")).model
+    outputs = model(**model.tokenizer(["小王来了。", "네"], padding=True, return_tensors="pt"))
+    assert len(outputs[0]) == 2
+
+
+def test_training_in_one_process_keeps_to_one_gpu(tmp_path, monkeypatch):
+    from zp_coref.training.trainer import OneGpuArguments
+
+    arguments = OneGpuArguments(tmp_path, use_cpu=True)
+    monkeypatch.setattr(arguments, "_n_gpu", 2)
+    assert (arguments.n_gpu, arguments.train_batch_size) == (1, 8)

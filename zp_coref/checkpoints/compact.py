@@ -24,14 +24,16 @@ def save_compact(model: Any, folder: Path) -> None:
     """Write the weights in fp16, without code, and without what a public encoder already has."""
     config = copy.deepcopy(model.config)
     weights, name = model.state_dict(), "model.safetensors"
-    if isinstance(config, JointCorefConfig):
+    if not isinstance(config, JointCorefConfig):
+        model.tokenizer.save_vocabulary(folder)
+    elif config.encoder_name is None:  # a narrowed student
+        model.tokenizer.save_pretrained(folder)
+    else:
         public, _ = pretrained_parts(config)
         weights = {
             k: v for k, v in weights.items() if k not in public or not v.cpu().equal(public[k])
         }
         name = UPDATE_FILE
-    else:
-        model.tokenizer.save_vocabulary(folder)
     save_file(
         {k: v.half().contiguous() for k, v in weights.items()}, folder / name, {"format": "pt"}
     )

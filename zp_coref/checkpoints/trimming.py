@@ -21,8 +21,17 @@ def trimmed(tokenizer: Any, pattern: str) -> tuple[Any, list[int]]:
     wanted, special = regex.compile(f"▁?(?:.?|{pattern})"), set(tokenizer.all_special_ids)
     pieces = model["vocab"]
     kept = [n for n, (piece, _) in enumerate(pieces) if n in special or wanted.fullmatch(piece)]
-    smaller = type(tokenizer)(
-        vocab=[tuple(pieces[n]) for n in kept], model_max_length=tokenizer.model_max_length
-    )
+    return with_pieces(tokenizer, kept), kept
+
+
+def with_pieces(tokenizer: Any, kept: list[int]) -> Any:
+    """A SentencePiece or WordPiece tokenizer with only these ids, numbered anew."""
+    model, options = json.loads(tokenizer.backend_tokenizer.to_str())["model"], {}
+    if model["type"] == "Unigram":
+        pieces: Any = [tuple(model["vocab"][n]) for n in kept]
+    else:
+        pieces = {piece: n for n, piece in enumerate(tokenizer.convert_ids_to_tokens(kept))}
+        options = {"do_lower_case": tokenizer.backend_tokenizer.normalizer.lowercase}
+    smaller = type(tokenizer)(vocab=pieces, model_max_length=tokenizer.model_max_length, **options)
     smaller.backend_tokenizer.normalizer = tokenizer.backend_tokenizer.normalizer
-    return smaller, kept
+    return smaller

@@ -55,7 +55,7 @@ class ZeroPronounNodeParser(NodeParser):
 
     def _postprocess_parsed_nodes(self, nodes: list[Any], parent_doc_map: Any) -> list[Any]:
         """The base class looks for each node's text in the source, where a restored one is not."""
-        nodes = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
-        for node in nodes:
+        parts: list[Any] = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
+        for node in parts:
             node.start_char_idx, node.end_char_idx = (node.metadata[key] for key in _OWN_KEYS[:2])
-        return nodes
+        return parts

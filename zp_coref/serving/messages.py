@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -14,7 +14,7 @@ from ..rewriting import HISTORY, MESSAGE_CHARACTERS
 
 Text = Annotated[str, AfterValidator(lambda text: as_document(text).text)]
 MinScore = Annotated[float | None, Field(ge=0, le=1, description="The model's own by default.")]
-Format = Literal[tuple(READERS)]  # type: ignore[valid-type]
+Format: TypeAlias = Literal[tuple(READERS)]  # type: ignore[valid-type]
 
 
 class Strict(BaseModel):

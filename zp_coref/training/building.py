@@ -112,7 +112,7 @@ def standardise(model: JointCorefModel, documents: list[Document]) -> None:
     states = torch.cat([encoder(input_ids=ids).last_hidden_state[0] for ids in segments])
     *_, norm = (m for m in encoder.modules() if isinstance(m, torch.nn.LayerNorm))
     deviation = states.std(0).clamp(min=1e-3)
-    norm.weight /= deviation
+    norm.weight.div_(deviation)
     norm.bias.sub_(states.mean(0)).div_(deviation)
 
 

@@ -59,8 +59,16 @@ class Data(Section):
     cache_dir: str | None = None
 
 
+class Shape(Section):
+    layers: int = Field(gt=0)
+    hidden_size: int = Field(gt=0)
+    ffn_size: int = Field(gt=0)
+
+
 class Distillation(Section):
     teacher: str
+    shape: Shape | None = None
+    store: str | None = None
     text: Paths = Field(min_length=1)
     backend: Literal["torch", "onnx"] = "torch"
     hold_out: float = Field(default=0.05, ge=0, lt=1)

@@ -25,6 +25,7 @@ from ..resolver import Resolver
 from . import joint, korean
 from .calibrating import as_users_give, calibrate
 from .distillation import Teacher
+from .narrowing import narrowed
 from .parts import ComputeMetrics
 from .progress import ReportProgress
 from .recipe import Recipe, check_keys, expand
@@ -49,7 +50,7 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     fitting, sources, teacher = _read(recipe, recipe.data.calibration), recipe.data.train, None
     if recipe.distillation:
         teacher, sources = Teacher(recipe.distillation), sources + recipe.distillation.text
-        taught, held_out = teacher.label(output, recipe.data.options)
+        taught, held_out = teacher.label(output, recipe.data.options, training)
         training, validation = training + taught, validation or held_out
     if not any(document.clusters or document.zeros for document in training):
         raise InputError(f"{', '.join(sources)}: there are no chains or zeros to learn from.")
@@ -59,6 +60,9 @@ def train(recipe: Recipe, output: Path, *, resume: bool = False) -> dict[str, fl
     family: Any = joint if is_joint else korean
     args = _arguments(family.TRAINING_DEFAULTS, recipe, output, has_validation=bool(validation))
     set_seed(args.seed)
+    if model is None and teacher and (shape := teacher.settings.shape):
+        _check_adjustments(recipe, teacher.resolver.model.config, "distillation.shape", "dropout")
+        model = narrowed(teacher.resolver.model, shape, training, recipe.model)
     model = model or family.build_model(recipe, training)
     model.config.card = model.config.card | recipe.card
     _check_prediction(recipe.prediction, model.config)
@@ -118,24 +122,27 @@ def _continued(name: str, recipe: Recipe) -> Any:
     model: Any = read_compact(folder).eval() if is_apart else load_model(complete(folder))
     model.inherited = (name, model.config.card)
     model.note_training()
-    check_keys("model", recipe.model, model.config)
-    if fixed := sorted(set(recipe.model) - _ADJUSTABLE) + ["encoder"] * bool(recipe.encoder):
-        raise InputError(
-            f"A run with start_from cannot change {fixed[0]}. Take it out of the recipe."
-        )
+    _check_adjustments(recipe, model.config, "start_from")
     starts_anew = isinstance(model, JointCorefModel) and (
         recipe.model.get("low_rank", 0) != model.config.low_rank
         or recipe.model.get("frozen_layers") not in (None, model.config.frozen_layers)
     )
     if starts_anew:
         model.merge_low_rank()
-    _check_values(recipe.model, model.config)
     model.config.update(recipe.model)
     if starts_anew:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.training.get("seed", 0))
             model.add_low_rank(model.config.low_rank)
     return model
+
+
+def _check_adjustments(recipe: Recipe, config: Any, key: str, *further: str) -> None:
+    check_keys("model", recipe.model, config)
+    fixed = sorted(set(recipe.model) - _ADJUSTABLE - {*further})
+    if fixed := fixed + ["encoder"] * bool(recipe.encoder):
+        raise InputError(f"A run with {key} cannot change {fixed[0]}. Take it out of the recipe.")
+    _check_values(recipe.model, config)
 
 
 def _check_prediction(settings: dict[str, Any], config: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
-from .distillation import Imitation
+from .imitation import Imitation
 
 _PRETRAINED = ("encoder.", "embeddings.")
 

@@ -1,6 +1,6 @@
-"""`ja` on WAC's official test split, beside a baseline that links zeros to the last topic.
+"""`ja-kyoto` on WAC's official test split, beside a baseline that links zeros to the last topic.
 
-python benchmarks/japanese.py [MODEL]
+python benchmarks/kyoto.py [MODEL]
 """
 
 import sys
@@ -45,7 +45,7 @@ def nearest_topic(gold: Document, predicted: Document, *, only_linked: bool) -> 
     return Document(predicted.text, predicted.id, zeros=zeros)
 
 
-def main(name: str = "ja") -> None:
+def main(name: str = "ja-kyoto") -> None:
     gold = list(zp_coref.read_documents(f"wac:test:{data_folder()}/ja-wac"))
     predicted = list(zp_coref.load(name).pipe(as_a_user_has_them(gold)))
     own = tally(gold, predicted)
@@ -53,7 +53,10 @@ def main(name: str = "ja") -> None:
     print_table(["F1", *metrics], [[name, *with_intervals(own, list(metrics.values()))]])
 
     rows = [[name, *with_intervals(own, _RESOLUTION), ""]]
-    for title, only_linked in (("nearest topic", False), ("the same, where `ja` links", True)):
+    for title, only_linked in (
+        ("nearest topic", False),
+        ("the same, where `ja-kyoto` links", True),
+    ):
         pairs = zip(gold, predicted, strict=True)
         other = tally(gold, [nearest_topic(g, p, only_linked=only_linked) for g, p in pairs])
         lead = compare(own, other)["zp_resolution_f1"]

@@ -1,0 +1,106 @@
+"""Whether restored chunks are found more often than plain ones, for questions that people wrote.
+
+python benchmarks/retrieval.py [zh] [ja]
+"""
+
+import sys
+from functools import cache
+
+import bm25s
+import numpy as np
+import regex
+import torch
+from corpora import read
+from reporting import print_table, share
+from transformers import AutoModel, AutoTokenizer
+
+import zp_coref
+from zp_coref.checkpoints.hub import quietly
+from zp_coref.modeling.batching import group_by_length
+from zp_coref.modeling.chunking import Chunk
+
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SIZES, OPENING = (80, 200), 15  # in characters
+VARIANTS = {
+    "Plain": (False, False),
+    "Restored": (True, False),
+    "Opening words": (False, True),
+    "Both": (True, True),
+}
+_vectors: dict[str, np.ndarray] = {}
+
+
+def terms(text: str) -> list[str]:
+    """Pairs of characters, as search engines index these scripts."""
+    runs = regex.findall(r"\w+", text.lower())
+    return [run[n : n + 2] for run in runs for n in range(max(len(run) - 1, 1))]
+
+
+def bm25(questions: list[str], texts: list[str]) -> np.ndarray:
+    index = bm25s.BM25()
+    index.index(list(map(terms, texts)), show_progress=False)
+    return np.stack([index.get_scores(terms(question)) for question in questions])
+
+
+@cache
+def embedder() -> tuple[torch.nn.Module, AutoTokenizer]:
+    with quietly():
+        return AutoModel.from_pretrained(EMBEDDER), AutoTokenizer.from_pretrained(EMBEDDER)
+
+
+@torch.inference_mode()
+def embed(texts: list[str]) -> np.ndarray:
+    """As sentence-transformers does for this model: the mean over 128 tokens at most."""
+    (model, tokenizer), new = embedder(), sorted(set(texts) - _vectors.keys())
+    for group in group_by_length(list(map(len, new)), 2048):
+        own = [new[n] for n in group]
+        batch = tokenizer(own, padding=True, truncation=True, max_length=128, return_tensors="pt")
+        sums = (model(**batch).last_hidden_state * batch["attention_mask"][..., None]).sum(1)
+        _vectors.update(zip(own, torch.nn.functional.normalize(sums).numpy(), strict=True))
+    return np.stack([_vectors[text] for text in texts])
+
+
+def minilm(questions: list[str], texts: list[str]) -> np.ndarray:
+    return embed(questions) @ embed(texts).T
+
+
+def indexed(chunk: Chunk, passage: str, is_restored: bool, has_opening: bool) -> str:
+    opening = f"{passage[:OPENING]} " if has_opening and chunk.start else ""
+    return opening + (chunk.text if is_restored else chunk.restored.source)
+
+
+def rows(language: str) -> list[list[object]]:
+    passages = list(zp_coref.load(language).pipe(read(f"retrieval/{language}.jsonl")))
+    asked = [(n, q) for n, passage in enumerate(passages) for q in passage.extra["questions"]]
+    owners, questions = np.array([n for n, _ in asked]), [q["question"] for _, q in asked]
+    table = []
+    for size in SIZES:
+        chunks = [
+            (n, chunk) for n, passage in enumerate(passages) for chunk in passage.chunks(size)
+        ]
+        holds = np.array(
+            [[n == m and c.start <= q["answer_start"] < c.end for m, c in chunks] for n, q in asked]
+        )
+        for name, search in (("BM25", bm25), ("MiniLM", minilm)):
+            ranks = []
+            for options in VARIANTS.values():
+                scores = search(
+                    questions, [indexed(c, passages[n].text, *options) for n, c in chunks]
+                )
+                ranks.append(
+                    np.take_along_axis(holds, np.argsort(-scores, kind="stable"), 1).argmax(1)
+                )
+            for top in (1, 5):
+                plain, *others = (np.bincount(owners, rank < top) for rank in ranks)
+                gains = [
+                    share([*zip(hits - plain, np.bincount(owners), strict=True)]) for hits in others
+                ]
+                label = f"{language}, {size}, {name}, top {top}"
+                table.append([label, f"{100 * plain.sum() / len(asked):.1f}", *gains])
+    print(f"{language}: {len(asked):,} questions on {len(passages)} passages")
+    return table
+
+
+if __name__ == "__main__":
+    found = [row for language in sys.argv[1:] or ("zh", "ja") for row in rows(language)]
+    print_table(["Language, size, search", *VARIANTS], found)
