@@ -14,7 +14,9 @@ CHAINS = ("conll_f1", "zp_detection_f1", "zp_resolution_f1")
 SETS = {
     "zh": ("zh-coref:validation", CHAINS),
     "zh-fast": ("zh-coref:validation", CHAINS),
-    "ja": (f"wac:validation:{data_folder()}/ja-wac", CHAINS),
+    "ko-doc": ("ko-coref:validation", CHAINS),
+    "ja": ("ja-coref:validation", CHAINS),
+    "ja-kyoto": (f"wac:validation:{data_folder()}/ja-wac", CHAINS),
     "ko": (f"{data_folder()}/ko-pronouns/validation.jsonl", ("zp_type_f1", "zp_person_f1")),
 }
 

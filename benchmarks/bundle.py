@@ -1,7 +1,7 @@
 """Bundle a finished run, with the stored weights' test scores in its card.
 
 python benchmarks/bundle.py runs/zh zh zh-wide zh-coref
-python benchmarks/bundle.py runs/ja ja ja-wac
+python benchmarks/bundle.py runs/ja ja ja-coref
 """
 
 import json

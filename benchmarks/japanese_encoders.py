@@ -1,4 +1,4 @@
-"""Short runs of the `ja` recipe over several encoders, scored on WAC's validation split.
+"""Short runs of the `ja-kyoto` recipe over several encoders, scored on WAC's validation split.
 
 python benchmarks/japanese_encoders.py
 """
@@ -22,7 +22,7 @@ SHORT = (
 
 def main() -> None:
     options = parser(__doc__, "japanese", [1]).parse_args()
-    base = Run(options.output, "ja", (*SHORT, *options.set), None)
+    base = Run(options.output, "ja-kyoto", (*SHORT, *options.set), None)
     runs = plan(base, {k: [f"encoder.name={name}"] for k, name in ENCODERS.items()}, options.seeds)
     finish([run for row in runs.values() for run in row], options.jobs)
     metrics = ["conll_f1", "zp_detection_f1", "zp_resolution_f1"]

@@ -1,4 +1,4 @@
-"""A server of our own on the loopback address, under 16 clients, beside `pipe` on the same texts."""
+"""A server on the loopback address, under 16 clients, beside `pipe` on the same texts."""
 
 import json
 import os

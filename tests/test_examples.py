@@ -164,7 +164,9 @@ def test_accelerate_reads_the_example_configs(name, machines):
         "docs/usage.md",
         "docs/files.md",
         "docs/quick-start.zh.md",
+        "docs/search.md",
         "docs/quick-start.ko.md",
+        "docs/quick-start.ja.md",
         "metrics/README.md",
     ],
 )

@@ -13,7 +13,7 @@ import zp_coref
 LONGEST = 3000
 SAMPLES = [
     ["陈静是一名外科医生，每天六点起床。昨天做了三台手术，很晚才回家。", "zh"],
-    ["내일 회의에 조금 늦을 것 같아요. 혹시 자료를 먼저 보셨어요?", "ko"],
+    ["내일 회의에 조금 늦을 것 같아요. 혹시 자료를 먼저 보셨어요?", "ko-doc"],
     ["山田春子は、日本の画家である。京都で生まれ、若いころに東京へ移った。", "ja"],
 ]
 load = cache(zp_coref.load)
@@ -33,7 +33,7 @@ with gradio.Blocks(title="zp-coref", analytics_enabled=False) as app:
     gradio.Markdown("# zp-coref\nFinds the pronouns that a text leaves out, and writes them back.")
     inputs = [
         gradio.Textbox(SAMPLES[0][0], label="Text", lines=3),
-        gradio.Radio(["zh", "zh-fast", "ko", "ja"], value="zh", label="Model"),
+        gradio.Radio(["zh", "zh-fast", "ko-doc", "ko", "ja"], value="zh", label="Model"),
         gradio.Radio(["natural", "names", "sparse"], value="natural", label="Style"),
     ]
     button = gradio.Button("Restore", variant="primary")

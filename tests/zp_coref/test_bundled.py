@@ -81,10 +81,10 @@ def test_a_name_that_returns_many_windows_later_joins_its_chain(name):
     assert any({(0, 3), (last, last + 3)} <= set(chain) for chain in load(name)(text).clusters)
 
 
-def test_japanese_gets_the_name_and_its_particle(cli):
+def test_the_first_releases_japanese_model_stays_as_ja_kyoto(cli):
     text = "白川橋は、岐阜県にある吊り橋である。1926年に完成した。"
     assert (
-        cli("restore", "--min-score", "0", "--text", text).out
+        cli("restore", "-m", "ja-kyoto", "--min-score", "0", "--text", text).out
         == "白川橋は、岐阜県にある吊り橋である。1926年に白川橋が完成した。\n"
     )
 
@@ -142,12 +142,15 @@ def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, enco
 
 @pytest.mark.parametrize(
     ("name", "corpus"),
-    [("zh", "zh-wide"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns"), ("ja", "ja-wac")],
+    [
+        *[("zh", "zh-wide"), ("zh-fast", "zh-coref"), ("ko", "ko-pronouns")],
+        *[("ko-doc", "ko-coref"), ("ja", "ja-coref"), ("ja-kyoto", "ja-wac")],
+    ],
 )
 def test_the_card_states_the_scores_that_the_model_gets(cli, data, name, corpus):
     card = json.loads((BUNDLED / name / "config.json").read_text())["card"]
     stated = card["scores"][f"{corpus} test"]
-    gold = f"wac:test:{data / corpus}" if name == "ja" else data / corpus / "test.jsonl"
+    gold = f"wac:test:{data / corpus}" if name == "ja-kyoto" else data / corpus / "test.jsonl"
     found = json.loads(cli("evaluate", gold, "--model", name, "--json").out)
     assert {key: found[key] for key in stated} == pytest.approx(stated, abs=0.005)
 

@@ -1,57 +1,68 @@
-# The bundled Japanese model: zp-coref train ja -o runs/ja
-encoder:
-  name: google-bert/bert-base-multilingual-cased
-  revision: 3f076fdb1ab68d5b2880cb87a0886f315b8146f8
-  layers: 10
-  config:
-    attention_probs_dropout_prob: 0.0  # any other value rules out the fast attention on a CPU
+# The bundled Japanese model:
+#   zp-coref train ko-ja -o runs/ko-ja
+#   zp-coref train ja -o runs/ja
+start_from: runs/ko-ja
 
 model:
   language: ja
   script: '[\p{Han}\p{Hiragana}\p{Katakana}]'
-  # A vocabulary piece such as として or これは hides a gap, or a mention's end.
-  piece_breaks: '(?=[\p{Han}\p{Hiragana}\p{P}])|(?<=[\p{Han}\p{Hiragana}\p{P}])'
-  forms: []  # the corpus has too few zeros for "I" and "you" to learn from
-  frozen_layers: 6
+  # Before what no word opens with, between a noun and its particle, and inside a katakana word.
+  no_gaps: >-
+    (?x) (?=[をんっゃゅょー、。，,.!?！？」』）)\n]|\Z)
+    | (?<=[\p{Han}\p{Katakana}ー\p{Latin}\p{Nd}」』）])(?=[はがのにでともへ]|から|って)
+    | (?<=[\p{Katakana}ー])(?=\p{Katakana})
   low_rank: 24
-  slots_per_gap: 2
-  max_span_width: 12
-  top_unit_ratio: 0.3
 
 data:
-  train: wac:train:$ZP_COREF_DATA/ja-wac
-  validation: wac:validation:$ZP_COREF_DATA/ja-wac
-  pack_tokens: 600
+  train: [ja-coref:train, ja-written:train]
+  validation: [ja-coref:validation, ja-written:validation]
+  pack_tokens: 420
+  cache_dir: runs/ko-ja-cache
 
 augmentation:
-  drop_speakers: 0
-  drop_genre: 0
+  drop_speakers: 0.5
+  drop_genre: 1.0
+  drop_punctuation: 0.05
+  join_documents: 0.05
 
-head_learning_rate: 1.0e-3
+head_learning_rate: 1.5e-4
 training:
-  learning_rate: 7.0e-4
-  num_train_epochs: 7
-  warmup_steps: 0.05
+  learning_rate: 1.5e-4
+  num_train_epochs: 1
+  eval_strategy: "no"
+  warmup_steps: 20
   weight_decay: 0.05
-  adam_beta2: 0.98
-  bf16: true
-  seed: 1
+  adam_beta2: 0.99
+  bf16: true  # on a CPU without bf16 instructions, turn it off
+  seed: 2
+
+prediction:
+  decoding: to_entity
+  agreement_weight: 1.0
+  link_threshold: 0.6
+  zero_threshold: 0.3
+
+target_precision: 0.82
 
 card:
   title: zp-coref ja
   summary: >-
-    Finds the arguments that Japanese text leaves out, links them and overt mentions into chains, and
-    writes them back with a particle. It is the joint model of Chen et al. (2021) over the lowest 10
-    layers of google-bert/bert-base-multilingual-cased (Apache-2.0). It learned from encyclopedia text.
+    Finds the subjects, objects and owners that Japanese text leaves out, links them and overt mentions
+    into chains, and writes them back, "I" and "you" included. It is the joint model of Chen et al. (2021)
+    over the lowest 9 layers of FacebookAI/xlm-roberta-base (MIT). It learned Korean and Japanese together,
+    and then Japanese alone.
   license: cc-by-sa-4.0
   data:
-    - "The Wikipedia Annotated Corpus (ku-nlp/WikipediaAnnotatedCorpus, CC BY-SA 4.0): the openings of
-      3,679 Japanese Wikipedia articles, labelled by Kyoto University's annotators."
+    - "ko-coref: 787 model-labelled documents. Their text is from Korean Wikipedia (CC BY-SA), KoCoNovel and
+      NTREX (CC BY-SA 4.0), minseye/korean-english-context-aware-translation-dataset (CC BY 4.0) and the
+      CC BY stories of global-asp/sbc-source."
+    - "ja-coref: 281 model-labelled documents. Their text is from RealPersonaChat, JSQuAD, the Wikipedia
+      Annotated Corpus and NTREX (all CC BY-SA 4.0), and the CC BY stories of global-asp/sbc-source."
+    - "ko-written and ja-written: subtitles, fiction, chats, posts and news, model-written and
+      model-labelled."
   limits:
-    - It learned from encyclopedia text alone, a few sentences at a time. Conversation, fiction and
-      long documents are unmeasured. It predicts no person, so it never restores "I" or "you".
-    - The corpus marks no place for a zero. Ours is before the predicate's phrase, which is not always
-      where a writer would put the word.
-    - A mention is a base phrase, often only the last noun of a compound.
-    - A zero whose referent is outside the text is found, but nothing is written in for it.
+    - Its training and test labels are model-made, so the scores show agreement with those labels.
+    - By default it leaves about half of the zeros unrestored, and more of the third persons.
+    - It learned from documents of under 500 characters. An entity that returns much later joins its
+      chain only when it is called by the same words.
     - One gap holds two zeros at most, and a mention has at most 12 tokens.

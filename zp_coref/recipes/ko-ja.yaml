@@ -47,10 +47,11 @@ augmentation:
 head_learning_rate: 4.0e-4
 training:
   learning_rate: 4.0e-4
-  num_train_epochs: 3
+  num_train_epochs: 4
   warmup_steps: 60
   lr_scheduler_type: cosine_with_min_lr
   lr_scheduler_kwargs: {min_lr_rate: 0.35}
   weight_decay: 0.05
   adam_beta2: 0.99
+  bf16: true  # on a CPU without bf16 instructions, turn it off
   seed: 1
