@@ -66,7 +66,7 @@ class Assembly:
             if n not in spans and word.startswith("*pro*"):
                 following = bisect_left(overt, n)
                 offset = written[following][0] if following < len(overt) else self.length
-                spans[n] = self.add_zero(offset)
+                spans[n] = self.add_zero(offset, row=word)
         return [spans.get(n) for n in range(len(words))]
 
     def link_words(self, chain: Any, spans: list[Mention | None]) -> bool:

@@ -37,9 +37,9 @@ def read(source: Source) -> Iterator[Document]:
     block: list[Line] = []
     has_words = False
     for number, line in source.unchecked_lines():
-        if re.match(r"#\s*newdoc\b", line) and (
-            has_words or any("newdoc" in old for _, old in block)
-        ):
+        # Only a document's head declares the fields, so that shows one whose `newdoc` is damaged.
+        opening = re.match(r"#\s*(?:(newdoc)|global\.Entity)\b", line)
+        if opening and (has_words or (opening[1] and any("newdoc" in old for _, old in block))):
             yield from source.attempt_lines(block, _parse, block, fields, source)
             block, has_words = [], False
         if declared := re.match(r"#\s*global\.Entity\s*=\s*(\S+)", line):

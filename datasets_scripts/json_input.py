@@ -27,11 +27,18 @@ def parse_json(text: str, source: Source, line: int = 1) -> Any:
         ) from None
 
 
+def _is_one_value(source: Source) -> bool:
+    """A damaged first line may look like the start of one. Then the next lines tell."""
+    first = "".join(source.peek(1))
+    if not (first.startswith("[") or first == "{"):
+        return False
+    second, third = [*source.peek(3), "", ""][1:3]
+    return second[:1] + second[-1:] != "{}" or third[:1] not in ("", "{")
+
+
 def read_objects(source: Source, parse: Parser) -> Iterator[Document]:
     """One document for each line, or for each item of a file that is a single JSON value."""
-    first = "".join(source.peek(1))
-    is_array = first.startswith("[") and not (first.endswith("]") and len(source.peek(2)) > 1)
-    if is_array or first == "{":
+    if _is_one_value(source):
         value = parse_json(source.text(), source)
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             yield from source.attempt(parse, item, f"{source.name}, item {number}")

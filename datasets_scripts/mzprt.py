@@ -25,10 +25,10 @@ _PERSONS = {
 
 
 def read(source: Source) -> Iterator[Document]:
-    runs = groupby(source.lines(), key=lambda line: line[1].strip().lower() == "[doc]")
+    runs = groupby(source.unchecked_lines(), key=lambda line: line[1].strip().lower() == "[doc]")
     blocks = ([line for line in run if line[1].strip()] for is_mark, run in runs if not is_mark)
     for count, block in enumerate(filter(None, blocks), 1):
-        yield from source.attempt(_parse, block, f"{source.stem}-{count}", source)
+        yield from source.attempt_lines(block, _parse, block, f"{source.stem}-{count}", source)
 
 
 def _parse(block: list[Line], name: str, source: Source) -> Document:

@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _parse(number: int, line: str, source: Source) -> Document:
-    markup, *columns = line.rstrip("\t").split("\t")
+    markup, *columns = line.rstrip("\t ").split("\t")
     if len(columns) > 2:
         raise source.error(
             number, "expected a sentence, a translation and an id at most, between tabs."
@@ -92,6 +92,8 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
         losses["zeros without a role or person left out"] += len(document.zeros) - len(zeros)
         text = re.sub(r"[\t\r\n]", " ", document.text)
         losses["texts put on one line"] += text != document.text
+        is_last = not (translation or document.id is not None)
+        losses["blanks at a line's end left out"] += is_last and text.endswith(" ")
         if any(_STRAY.search(words) for words in (text, *(zero.form or "" for zero in zeros))):
             raise unwritable(document, "za", "a <za> tag")
         if not (zeros or text.strip() or document.id is not None):

@@ -136,7 +136,8 @@ def _count_chains(pair: DocumentPair, settings: Settings) -> dict[str, Counts]:
         return {}
     # Where zeros are not all labelled, chains that hold them are not complete either.
     has_zeros = pair.gold.labelled.zeros and pair.gold.labelled.antecedents
-    keep_zeros = settings.keep_zeros and has_zeros
+    has_rows = settings.keep_zero_rows and any("row" in zero.extra for zero in pair.gold.zeros)
+    keep_zeros = (settings.keep_zeros or has_rows) and has_zeros
     aligned = cache(partial(_aligned, pair, settings))
     sides = (pair.gold, pair.predicted)
     if (settings.match, settings.zero_match) == ("exact", "linear") and not any(

@@ -17,6 +17,7 @@ class Settings:
     match: str = "exact"
     zero_match: str = "linear"
     min_score: float | None = None  # for `restoration` alone
+    keep_zero_rows: bool = False  # a CoNLL-2012 file's `*pro*` rows, as its official scorer does
 
     def __post_init__(self) -> None:
         RestoreOptions(min_score=self.min_score)
@@ -41,6 +42,6 @@ class Settings:
 
 PRESETS = {
     "paper": Settings(),
-    "conll": Settings(keep_singletons=True),
+    "conll": Settings(keep_singletons=True, keep_zero_rows=True),
     "corefud": Settings(keep_zeros=True, match="head", zero_match="dependent"),
 }

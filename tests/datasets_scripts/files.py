@@ -102,7 +102,7 @@ FILES = {
     ]}]),
     "za2025.json": _nikl(second={"ZA": [{"predicate": _READ, "ellipsis": [
         {"restored": {"form": "민수가", "type": "subject"}, "antecedent": _MINSU},
-        {"restored": {"form": "무언가를", "type": "object"}, "antecedent": [{"form": "x", "begin": None, "end": None}]},
+        {"restored": {"form": "무언가를", "type": "object"}, "antecedent": [{"form": "무언가", "begin": None, "end": None}]},
     ]}]}),
     "a.za": (
         "늦었으니 <za syn = “sub” per = “2” num = “1” position = “2” > 당신은 </za> 가세요.\tYou "

@@ -62,7 +62,8 @@ def test_a_bad_record_stops_the_job_and_leaves_the_output_unless_skipped(
     source = write(tmp_path, "in.jsonl", '{"text": "好"}\n{"text": 5}\n{"text": "走"}\n')
     output = write(tmp_path, "out.jsonl", "old")
     code, _, err = cli("predict", source, "--model", joint_folder, "-o", output)
-    assert (code, output.read_text(), len(list(tmp_path.iterdir()))) == (2, "old", 2)
+    assert (code, output.read_text()) == (2, "old")
+    assert [path.name for path in tmp_path.glob(".*")] == [".out.jsonl.unfinished"]  # to resume
     assert "in.jsonl, line 2" in err
     code, _, err = cli(
         "predict", source, "--model", joint_folder, "-o", output, "--on-error", "skip"

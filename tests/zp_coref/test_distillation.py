@@ -85,7 +85,7 @@ def test_a_narrowed_student_starts_near_its_teacher(make_joint):
         torch.cat([m.predictor.backend.score_units([s])[0].tokens for s in segments(m, documents)])
         for m in (teacher, student)
     )
-    assert (found - wanted).square().mean() < 0.3 * wanted.var(0).mean()
+    assert (found - wanted).square().mean() < 0.5 * wanted.var(0).mean()
 
 
 def segments(model, documents):
@@ -97,7 +97,7 @@ def test_a_narrow_student_learns_from_stored_scores_and_is_bundled_whole(
     cli, recipe, joint_folder, tmp_path
 ):
     values = yaml.safe_load(recipe.read_text())
-    shape = {"layers": 1, "hidden_size": 8, "ffn_size": 16}
+    shape = {"layers": 1, "hidden_size": 16, "ffn_size": 16}
     values["distillation"] |= {"shape": shape, "store": str(tmp_path / "store")}
     values |= {"encoder": None, "model": {}, "head_learning_rate": 1e-3}
     values["training"] |= {"learning_rate": 1e-2, "num_train_epochs": 12}

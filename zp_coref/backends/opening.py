@@ -30,7 +30,9 @@ def open_predictor(folder: Path) -> Predictor:
 def _korean(folder: Path, settings: KoreanSettings) -> KoreanPredictor:
     with reading(folder / "vocab.txt"):
         vocabulary = Vocabulary((folder / "vocab.txt").read_text("utf-8").split())
-    check_vocabulary(folder, len(vocabulary), settings.vocab_size, has_spare_rows=False)
+    check_vocabulary(
+        folder / "vocab.txt", len(vocabulary), settings.vocab_size, has_spare_rows=False
+    )
     return KoreanPredictor(settings, vocabulary.encode, NumpyKorean(folder, settings))
 
 
