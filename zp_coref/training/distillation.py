@@ -56,8 +56,9 @@ class Teacher:
         found: list[Document] = []
         for batch in batches(documents):
             name = hashlib.sha256(repr([(d.text, d.turns) for d in batch]).encode()).hexdigest()
-            with FileLock(folder / "labels.lock"):
-                if not (path := folder / f"{name[:32]}.jsonl").exists():
+            path = folder / f"{name[:32]}.jsonl"
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
                     predictor: Any = self.resolver.predictor
                     storing = self._store and replace(predictor, backend=self._store)
                     write_documents((storing or predictor).resolve(batch), path)

@@ -48,7 +48,8 @@ class StoringBackend:
 
     def recall(self, ids: list[int]) -> Tensor | None:
         """[n_positions, 2 * dim + slots + max_width]"""
-        return torch.from_numpy(np.load(path)) if (path := self._path(ids)).exists() else None
+        path = self._path(ids)
+        return torch.from_numpy(np.load(path)).float() if path.exists() else None
 
     def _path(self, ids: list[int]) -> Path:
         return self.folder / f"{hashlib.sha256(str(ids).encode()).hexdigest()[:32]}.npy"
@@ -120,7 +121,7 @@ class Imitation:
             real = [s[m].tolist() for s, m in zip(segments, seen, strict=True) if m.any()]
             found = [table for s in real if (table := self.store.recall(s)) is not None]
             if len(found) == len(real):
-                rows.append(pad(torch.cat(found).float(), (0, 1), value=1))
+                rows.append(pad(torch.cat(found), (0, 1), value=1))
             else:
                 rows.append(torch.zeros(sum(len(s) - 1 for s in real), sum(sizes)))
         *tables, is_known = torch.cat(rows).to(mask.device).split(sizes, dim=1)

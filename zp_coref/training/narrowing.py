@@ -24,7 +24,7 @@ from ..modeling.document import Document, InputError
 from ..modeling.modeling_joint import JointCorefModel
 from .recipe import Shape
 
-_SAMPLE_TOKENS = 16_000
+_SAMPLE_TOKENS = 10_000
 _SPELLING = regex.compile(r"▁?.?|##[ -~]")  # these stay, so that unseen words can be read
 _RECORDED = {"attention.output.dense": "context", "intermediate": "middle", "": "input"}
 
