@@ -42,7 +42,7 @@ prediction:
   link_threshold: 0.6
   zero_threshold: 0.3
 
-target_precision: 0.82
+target_precision: 0.8
 
 card:
   title: zp-coref ja
@@ -62,7 +62,7 @@ card:
       model-labelled."
   limits:
     - Its training and test labels are model-made, so the scores show agreement with those labels.
-    - By default it leaves about half of the zeros unrestored, and more of the third persons.
+    - By default it leaves most zeros unrestored. Among several people it often picks the wrong one.
     - It learned from documents of under 500 characters. An entity that returns much later joins its
       chain only when it is called by the same words.
     - One gap holds two zeros at most, and a mention has at most 12 tokens.

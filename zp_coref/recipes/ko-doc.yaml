@@ -10,9 +10,9 @@ model:
 
 data:
   train: [ko-coref:train, ko-written:train, $ZP_COREF_DATA/ko-pronouns/train.jsonl]
-  sample: {$ZP_COREF_DATA/ko-pronouns/train.jsonl: 3000}
-  zeros_only: $ZP_COREF_DATA/ko-pronouns/train.jsonl
-  validation: [ko-coref:validation, ko-written:validation]
+  sample: {$ZP_COREF_DATA/ko-pronouns/train.jsonl: 20000}
+  zeros_only: [$ZP_COREF_DATA/ko-pronouns/train.jsonl, $ZP_COREF_DATA/ko-pronouns/validation.jsonl]
+  validation: [ko-coref:validation, ko-written:validation, $ZP_COREF_DATA/ko-pronouns/validation.jsonl]
   pack_tokens: 420
   cache_dir: runs/ko-ja-cache
 
@@ -22,9 +22,9 @@ augmentation:
   drop_punctuation: 0.05
   join_documents: 0.05
 
-head_learning_rate: 1.5e-4
+head_learning_rate: 3.0e-4
 training:
-  learning_rate: 1.5e-4
+  learning_rate: 3.0e-4
   num_train_epochs: 1
   eval_strategy: "no"
   warmup_steps: 20
@@ -39,7 +39,7 @@ prediction:
   link_threshold: 0.6
   zero_threshold: 0.3
 
-target_precision: 0.82
+target_precision: 0.8
 
 card:
   title: zp-coref ko-doc
@@ -57,12 +57,13 @@ card:
       Annotated Corpus and NTREX (all CC BY-SA 4.0), and the CC BY stories of global-asp/sbc-source."
     - "ko-written and ja-written: subtitles, fiction, chats, posts and news, model-written and
       model-labelled."
-    - "3,000 model-labelled sentences of ko-pronouns, from Tatoeba's contributors (CC BY 2.0 FR), that
+    - "20,000 sentences of ko-pronouns, model-labelled, or labelled by rule where nothing is dropped. They are
+      from Tatoeba's contributors (CC BY 2.0 FR), that
       translation dataset, jungyeul/korean-parallel-corpora (CC BY-SA 3.0), StyleKQC and 3i4K (CC BY-SA 4.0),
       and songys/Chatbot_data (MIT)."
   limits:
     - Its training and test labels are model-made, so the scores show agreement with those labels.
-    - By default it leaves about half of the zeros unrestored, and more of the third persons.
+    - By default it leaves most zeros unrestored. Among several people it often picks the wrong one.
     - It learned from documents of under 500 characters. An entity that returns much later joins its
       chain only when it is called by the same words.
     - One gap holds two zeros at most, and a mention has at most 12 tokens.
