@@ -51,7 +51,7 @@ setup(
     "them back.",
     long_description=(HERE / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
-    license="Apache-2.0 AND CC-BY-SA-4.0 AND CC-BY-NC-SA-4.0",
+    license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11",
     packages=[
         "zp_coref",

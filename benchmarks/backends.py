@@ -1,11 +1,12 @@
-"""Every bundled model on each back end: accuracy and speed on its validation set.
+"""Every bundled model on each back end: accuracy on its validation set.
 
-python benchmarks/backends.py
+python benchmarks/backends.py [MODEL...]
 """
+
+import sys
 
 from corpora import as_a_user_has_them
 from reporting import print_table
-from timing import best_times, machine
 
 import zp_coref
 from zp_coref.datasets_scripts.corpora import data_folder
@@ -21,22 +22,13 @@ SETS = {
 }
 
 
-def row(name: str, backend: str) -> list[str]:
+def scores(name: str, backend: str) -> str:
     path, measures = SETS[name]
-    gold, found = list(zp_coref.read_documents(path)), {}
-    nlp, inputs = zp_coref.load(name, device="cpu", backend=backend), as_a_user_has_them(gold)
-    nlp(inputs[0])
-    seconds = best_times({name: lambda: found.update(all=list(nlp.pipe(inputs)))}, 1)[name]
-    scores = zp_coref.score(gold, found["all"])
-    speed = sum(len(document.text) for document in gold) / seconds
-    return [
-        f"`{name}`, {backend}",
-        f"{speed:,.0f}",
-        " / ".join(f"{100 * scores[m]:.1f}" for m in measures),
-    ]
+    gold, nlp = list(zp_coref.read_documents(path)), zp_coref.load(name, backend=backend)
+    found = zp_coref.score(gold, nlp.pipe(as_a_user_has_them(gold)))
+    return " / ".join(f"{100 * found[m]:.1f}" for m in measures)
 
 
 if __name__ == "__main__":
-    print(machine())
-    rows = (row(name, backend) for name in SETS for backend in ("torch", "onnx"))
-    print_table(["Path", "Characters a second", "F1"], rows)
+    rows = ([f"`{n}`", scores(n, "torch"), scores(n, "onnx")] for n in sys.argv[1:] or SETS)
+    print_table(["F1", "torch", "onnx"], rows)

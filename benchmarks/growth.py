@@ -1,7 +1,9 @@
 """What ten times the size costs, on the inputs that invite quadratic time. No model runs."""
 
 import contextlib
+import gc
 import tempfile
+import time
 import warnings
 from functools import partial
 from pathlib import Path
@@ -49,11 +51,13 @@ def refuse_cut_json(count: int, folder: Path) -> None:
 
 
 def ratio(job: partial, small: object, large: object) -> str:
-    seconds = best_times({"small": partial(job, small), "large": partial(job, large)}, rounds=5)
+    jobs = {"small": partial(job, small), "large": partial(job, large)}
+    seconds = best_times(jobs, rounds=2, clock=time.process_time)
     return f"{seconds['large'] / seconds['small']:.1f}×"
 
 
 def main() -> None:
+    gc.freeze()  # or one long run pays for a sweep over all that torch has loaded
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         jobs = {
             "`restore`": partial(zp_coref.restore, pronouns=True),

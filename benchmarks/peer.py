@@ -17,7 +17,9 @@ def interpreter() -> Path:
     if not done.exists():
         venv.create(ENVIRONMENT, with_pip=True)
         torch = f"torch=={version('torch').partition('+')[0]}"
-        subprocess.run([python, "-m", "pip", "install", "-q", torch, *_PACKAGES], check=True)
+        subprocess.run(
+            [python, "-m", "pip", "install", "-q", "--no-compile", torch, *_PACKAGES], check=True
+        )
         done.touch()
     return python
 

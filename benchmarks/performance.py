@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md for the Chinese models. Run it on an idle machine.
+"""The figures of docs/performance.md for the joint models. Run it on an idle machine.
 
 python benchmarks/performance.py [PART...]
 """
@@ -13,14 +13,16 @@ import scaling
 import serving
 import speed
 import start_up
+import subtitles
 from timing import machine
 
 PARTS = {
     "speed": speed.against_the_encoder,
-    "agreement": speed.agreement_with_zh,
+    "others": speed.korean_and_japanese,
     "paper": paper_form.main,
     "length": scaling.long_documents,
     "stream": scaling.streams,
+    "cues": subtitles.long_files,
     "far": far_links.main,
     "chat": chat_turns.main,
     "growth": growth.main,

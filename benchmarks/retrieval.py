@@ -70,7 +70,9 @@ def indexed(chunk: Chunk, passage: str, is_restored: bool, has_opening: bool) ->
 
 
 def rows(language: str) -> list[list[object]]:
-    passages = list(zp_coref.load(language).pipe(read(f"retrieval/{language}.jsonl")))
+    passages = list(
+        zp_coref.load(language, backend="onnx").pipe(read(f"retrieval/{language}.jsonl"))
+    )
     asked = [(n, q) for n, passage in enumerate(passages) for q in passage.extra["questions"]]
     owners, questions = np.array([n for n, _ in asked]), [q["question"] for _, q in asked]
     table = []

@@ -72,10 +72,10 @@ def count(nlp: Resolver, gold: Document, language: str) -> Counter[str]:
 
 
 def main(*parts: str) -> None:
-    nlp, found = zp_coref.load("auto"), {}
+    nlp, found = zp_coref.load("auto", backend="onnx"), {}
     for part in parts or ("people", "zh", "ko", "ja"):
         if part == "people":
-            against_people(zp_coref.load("zh"))
+            against_people(zp_coref.load("zh", backend="onnx"))
             continue
         chats = zp_coref.read_documents(f"{part}-written:validation")
         found[part] = [count(nlp, gold, part) for gold in chats if gold.genre in GENRES]

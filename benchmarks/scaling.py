@@ -48,7 +48,7 @@ def _time_lengths(name: str, backend: str, text: str) -> tuple[float, float, flo
 def long_documents() -> None:
     text = "\n".join(document.text for document in read("zh-raw/texts.jsonl.gz"))[:LONG]
     rows = []
-    for name, backend in (("zh", "torch"), ("zh-fast", "onnx")):
+    for name, backend in (("zh-fast", "torch"), ("zh-fast", "onnx")):
         short, long, peak = _alone(_time_lengths, name, backend, text)
         speeds = (f"{1 / cost:,.0f}" for cost in (short, long))
         rows.append([f"{name}, {backend}", *speeds, f"{long / short:.2f}×", f"{peak / 1e3:.2f} GB"])

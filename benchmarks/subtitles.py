@@ -1,6 +1,8 @@
-"""The model-written validation subtitles as files, with and without a cast; and long files.
+"""The model-written validation subtitles as files, with and without a cast.
 
 python benchmarks/subtitles.py [MODEL]
+
+`performance.py cues` times the long files.
 """
 
 import sys
@@ -89,7 +91,10 @@ def main(model: str = "zh") -> None:
         rows.append([format + ", with a cast" * has_cast, *cells, f"{sum(third)} of {len(third)}"])
     print_table([f"{n_gold} zeros", "Precision", "Recall", "F1", "Third persons right"], rows)
 
+
+def long_files() -> None:
     nlp, rows = zp_coref.load("zh-fast", backend="onnx"), []
+    scenes = (d for d in zp_coref.read_documents("zh-written:validation") if d.genre == "subtitles")
     lines = [line for scene in scenes for line in scene.text.split("\n")]
     for count in (1_500, 15_000):
         source, start = FORMATS["srt"](islice(cycle(lines), count)), time.perf_counter()

@@ -5,16 +5,21 @@ import platform
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 
-def best_times(jobs: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def best_times(
+    jobs: dict[Any, Callable[[], object]],
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[Any, float]:
     """Each job's shortest time in seconds. Jobs take turns, so that drift hits all alike."""
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(rounds):
         for name, job in jobs.items():
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.conftest import ROOT, run_python
-from zp_coref import ModelError, load
+from zp_coref import DataWarning, ModelError, load
 from zp_coref.modeling.languages import find_language
 
 TEXTS = {"zh": "小王来了，又走了。", "ko": "지금 나가도 되나요?", None: "Tom came in and left."}
@@ -29,10 +29,20 @@ def test_each_text_gets_its_own_model_in_order(cli):
     found = list(nlp.pipe({"id": n, "text": TEXTS[name]} for n, name in enumerate(names)))
     assert [(d.id, d.language) for d in found] == list(enumerate(names))
     assert [bool(d.restore().edits) for d in found] == [True, False, True, True]
-    assert found[0].zeros == load("ko")(TEXTS["ko"]).zeros
+    assert found[0].zeros == load("ko-doc")(TEXTS["ko"]).zeros
     assert json.loads(cli("predict", "-m", "auto", "--text", TEXTS["ko"]).out)["zeros"]
     with pytest.raises(ModelError, match="several models"):
         nlp.model.eval()
+
+
+def test_korean_goes_to_the_gru_where_the_encoder_cannot_be_had(tmp_path, monkeypatch):
+    def offline(config):
+        raise ModelError("Could not load the encoder.")
+
+    monkeypatch.setenv("ZP_COREF_CACHE", str(tmp_path))
+    monkeypatch.setattr("zp_coref.checkpoints.compact.pretrained_parts", offline)
+    with pytest.warns(DataWarning, match="Using ko, .* in place of ko-doc"):
+        assert load("auto")(TEXTS["ko"]).zeros == load("ko")(TEXTS["ko"]).zeros != []
 
 
 def test_one_more_file_is_one_more_language(tmp_path):

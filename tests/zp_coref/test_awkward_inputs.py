@@ -36,7 +36,10 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(scope="module", params=[*bundled_names(), "joint_folder", "korean_folder"])
+NAMES = [pytest.param(n, marks=[pytest.mark.slow] * (n == "ja-kyoto")) for n in bundled_names()]
+
+
+@pytest.fixture(scope="module", params=[*NAMES, "joint_folder", "korean_folder"])
 def name(request):
     return request.getfixturevalue(request.param) if "folder" in request.param else request.param
 
@@ -160,8 +163,9 @@ def test_pipe_is_lazy_and_names_a_bad_input(joint_folder):
         nlp(["好"])
 
 
-def test_decomposed_korean_gets_the_same_prediction():
-    nlp, text = load("ko"), "네, 알겠어요. 내일 학교에 가도 되나요?"
+@pytest.mark.parametrize("model", ["ko", "ko-doc"])
+def test_decomposed_korean_gets_the_same_prediction(model):
+    nlp, text = load(model), "네, 알겠어요. 내일 학교에 가도 되나요?"
     composed, decomposed = nlp(text), nlp(unicodedata.normalize("NFD", text))
     assert composed.zeros
     assert [(z.person, z.score) for z in decomposed.zeros] == [

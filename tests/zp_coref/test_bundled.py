@@ -34,8 +34,13 @@ def test_traditional_script_is_read_and_written():
 
 
 @pytest.fixture(scope="module")
-def zh():
-    return load("zh")
+def auto():
+    return load("auto")
+
+
+@pytest.fixture(scope="module")
+def zh(auto):
+    return auto.for_text("中文")
 
 
 @pytest.mark.parametrize(
@@ -81,12 +86,31 @@ def test_a_name_that_returns_many_windows_later_joins_its_chain(name):
     assert any({(0, 3), (last, last + 3)} <= set(chain) for chain in load(name)(text).clusters)
 
 
+@pytest.mark.slow
 def test_the_first_releases_japanese_model_stays_as_ja_kyoto(cli):
     text = "白川橋は、岐阜県にある吊り橋である。1926年に完成した。"
     assert (
         cli("restore", "-m", "ja-kyoto", "--min-score", "0", "--text", text).out
         == "白川橋は、岐阜県にある吊り橋である。1926年に白川橋が完成した。\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("한강 작가가 누구예요?\n언제 노벨상을 받았어요?", ["한강 작가는"]),
+        ("변호사 되고 싶대.", []),
+        ("김민수는 부산에서 태어났다. 서울로 이사했다. 그는 교사다.", ["김민수는", "김민수는"]),
+        ("白川橋は、岐阜県にある吊り橋である。1926年に完成した。", ["白川橋は"]),
+        (
+            "もうご飯食べた？\nまだ食べてない。\n田中さんは来た？\nさっき帰ったよ。",
+            ["あなたは", "私は", "田中さんは"],
+        ),
+        ("雨が降っています。", []),
+    ],
+)
+def test_korean_and_japanese_referents(auto, text, written):
+    assert [edit.text.strip() for edit in auto(text).restore(pronouns=True).edits] == written
 
 
 def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
@@ -140,6 +164,7 @@ def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, enco
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "corpus"),
     [

@@ -67,10 +67,11 @@ def test_the_graphs_compute_the_whole_network_block_by_block(exported, cache, mo
     "settings",
     [
         {"gap_encoder": "lstm", "gap_layers": 2, "slots_per_gap": 2, "score_interaction": "mean"},
+        pytest.param({"gap_encoder": "endings", "slots_per_gap": 2}, marks=pytest.mark.slow),
         {"gap_encoder": "embedded", "representation_interaction": True, "score_interaction": "max"}
         | {"antecedent_window": None, "far_antecedents": 0, "pair_features": ["distance"]},
     ],
-    ids=["lstm", "paper"],
+    ids=["lstm", "endings", "paper"],
 )
 def test_other_variants_get_graphs_once_and_pass_over_foreign_ones(
     make_joint, exported, tmp_path, cache, monkeypatch, settings
