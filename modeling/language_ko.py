@@ -28,6 +28,8 @@ _CONTRACTED = {"건": "topic", "게": "subject", "걸": "object"}
 _OWN_PARTICLE = regex.compile(r"(?<=\w\w)(?:[가는은를을]|에게|께서)$")
 _INDEFINITE = regex.compile(r"^(?:한|어떤|어느) (?=\w)")
 _PROPOSAL = regex.compile(r"(?:자|자고|시다)\W*$")
+# One clause that ends in "they say that ...".
+_HEARSAY = regex.compile(r"^[^,]*(?:대|이래|[다라](?:더라|던데))요?\W*$")
 _STEMS = {"내": "나", "난": "나", "제": "저", "넌": "너", "네": "너", "니": "너", "우린": "우리"}
 _LONGEST_ENDING = 60  # of a sentence, in characters: all that its speech level depends on
 
@@ -78,6 +80,11 @@ class KoreanWording(VoicedWording):
         if _composed(form or "").startswith("당신") and (name := self.addressed_as(zero, entity)):
             return with_particle(name, case)
         return form
+
+    def is_redundant(self, zero: Zero, entity: list[Mention]) -> bool:
+        """What is passed on from others is seldom about oneself, so a guessed "I" is left out."""
+        is_guess = zero.score is not None and (zero.person, zero.role) == ("1sg", "subject")
+        return is_guess and bool(_HEARSAY.match(self._ending(zero.offset)))
 
     def insert(self, zero: Zero, word: str, is_name: bool) -> Edit:
         if is_name:
@@ -138,7 +145,7 @@ LANGUAGE = Language(
     letter_weight=2,
     model="ko-doc",
     offline_model="ko",
-    example="지금 나가도 되나요?",
+    example="내일 학교에 가도 되나요?",
     pronouns=_PRONOUNS,
     topic_particle="[은는]",
     closing="[요다까죠니냐자래네지야어아해줘봐게군]",

@@ -86,3 +86,17 @@ def test_overt_pronouns_become_names_in_text_and_in_chunks(markup, ending):
     document = labelled(markup)
     assert restore(document, pronouns=True).text.endswith(ending)
     assert ending.lstrip("。") in "".join(c.text for c in chunks(document, len(document.text) - 2))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_written"),
+    [
+        ("내일 온대요.", False),
+        ("많이 아프다더라", False),
+        ("집에 갈래.", True),
+        ("가는데, 비 온대.", True),
+    ],
+)
+def test_a_guessed_i_is_no_subject_of_hearsay(text, is_written):
+    zero = {"offset": 0, "role": "subject", "person": "1sg", "score": 0.9}
+    assert bool(restore(Document.from_dict({"text": text, "zeros": [zero]})).edits) == is_written

@@ -7,7 +7,11 @@ from tests.conftest import ROOT, run_python
 from zp_coref import DataWarning, ModelError, load
 from zp_coref.modeling.languages import find_language
 
-TEXTS = {"zh": "小王来了，又走了。", "ko": "지금 나가도 되나요?", None: "Tom came in and left."}
+TEXTS = {
+    "zh": "小王来了，又走了。",
+    "ko": "내일 학교에 가도 되나요?",
+    None: "Tom came in and left.",
+}
 
 
 @pytest.mark.parametrize(

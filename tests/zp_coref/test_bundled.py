@@ -113,16 +113,12 @@ def test_korean_and_japanese_referents(auto, text, written):
     assert [edit.text.strip() for edit in auto(text).restore(pronouns=True).edits] == written
 
 
-def test_korean_gets_a_polite_subject_where_one_is_missing(cli):
-    assert cli("restore", "--text", "지금 나가도 되나요?").out in (
-        "제가 지금 나가도 되나요?\n",
-        "저는 지금 나가도 되나요?\n",
-    )
-    assert (
-        cli("restore", "--text", "지금 나가도 되나요?", "--skip-person", "1sg,2sg").out
-        == "지금 나가도 되나요?\n"
-    )
-    assert cli("restore", "--text", "비가 옵니다.").out == "비가 옵니다.\n"
+@pytest.mark.parametrize("model", ["ko", "ko-doc"])
+def test_korean_gets_a_polite_subject_where_one_is_missing(cli, model):
+    text = "내일 학교에 가도 되나요?"
+    assert cli("restore", "-m", model, "--text", text).out in (f"제가 {text}\n", f"저는 {text}\n")
+    assert cli("restore", "-m", model, "--text", text, "--skip-person", "1sg").out == f"{text}\n"
+    assert cli("restore", "-m", model, "--text", "비가 옵니다.").out == "비가 옵니다.\n"
 
 
 @pytest.mark.parametrize(
@@ -151,7 +147,7 @@ def test_nothing_korean_is_written_before_a_particle():
     [
         ("gb18030", "小王来了，又走了。"),
         ("big5", "陳老師來了，帶了三本書。"),
-        ("cp949", "지금 나가도 되나요?"),
+        ("cp949", "내일 학교에 가도 되나요?"),
     ],
 )
 def test_legacy_encodings_give_the_result_of_utf8_once_named(cli, tmp_path, encoding, text):
