@@ -97,7 +97,7 @@ class Imitation:
             *_, pairs, links = linking[0]
             with torch.no_grad(), autocast():
                 unit_scores = wanted[2][score_columns(pairs.table.units, self._slots)]
-                taught = self.teacher.score_links(*wanted[:2], unit_scores, pairs.table)
+                taught = self.teacher.score_links(wanted[0], wanted[1], unit_scores, pairs.table)
             weights = unit_scores.sigmoid() * counts[pairs.table.units[:, 0]]
             loss = loss + weights @ _choice_losses(links, pronouns[0][-1], *taught)
         return outputs, self.weight * loss / len(batch["input_ids"])
