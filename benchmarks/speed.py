@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from unittest.mock import patch
 
 import torch
@@ -24,7 +23,6 @@ from zp_coref.resolver import Resolver
 ENCODER = "google-bert/bert-base-chinese"
 PATHS = [("zh", "torch"), ("zh", "onnx fp32"), ("zh", "onnx int8")]
 PATHS += [("zh-fast", "torch"), ("zh-fast", "onnx fp32"), ("zh-fast", "onnx int8")]
-PLOT = Path(__file__).parent.parent / "docs/images/speed.png"
 _BARE, _PEER = "bert-base-chinese alone, fp32", "fastcoref's F-coref, untrained"
 
 
@@ -95,36 +93,6 @@ def against_the_encoder() -> None:
             for name in jobs
         ],
     )
-    plot(ratios, scores)
-
-
-def plot(ratios: dict[str, float], scores: dict[str, dict[str, float]]) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    speeds = [ratios[name] for name in scores]
-    for metric, label, marker in (
-        ("conll_f1", "overt CoNLL F1", "o"),
-        ("zp_resolution_f1", "zero resolution F1", "s"),
-    ):
-        axes.plot(speeds, [100 * s[metric] for s in scores.values()], marker, label=label)
-    for name, own in scores.items():
-        axes.annotate(
-            name.replace(", ", "\n"),
-            (ratios[name], 100 * own["conll_f1"]),
-            xytext=(0, 7),
-            textcoords="offset points",
-            ha="center",
-        )
-    axes.axvline(ratios[_PEER], color="grey", linestyle=":", label="F-coref's speed")
-    axes.margins(x=0.08, y=0.25)
-    axes.set(
-        xlabel="speed, as a multiple of the bare fp32 encoder's", ylabel="F1 on the two test sets"
-    )
-    axes.legend(loc="upper right")
-    PLOT.parent.mkdir(exist_ok=True)
-    figure.savefig(PLOT, dpi=110)
 
 
 def korean_and_japanese() -> None:

@@ -1,7 +1,7 @@
 """Short runs of the `zh-fast` recipe in several shapes, plotted as accuracy against speed.
 
-python benchmarks/students.py train    # keeps each run under runs/students
-python benchmarks/students.py plot     # on an idle machine
+python benchmarks/students.py train [KEY=VALUE...]    # keeps each run under runs/students
+python benchmarks/students.py plot                    # on an idle machine
 """
 
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from corpora import read
 from matplotlib.figure import Figure
 from reporting import print_table
-from speed import PLOT, bare_encoder
+from speed import bare_encoder
 from timing import best_times, machine
 
 import zp_coref
@@ -22,7 +22,7 @@ from zp_coref.training.run import train
 SHAPES = [(6, 256, 1024), (4, 384, 1024), (3, 512, 1024)]  # layers, hidden, feed-forward
 SHORT = [
     "distillation.text=zh-scenes:train",
-    "data.train=[zh-coref:train, zh-wide:train, zh-written:train, zh-chat:train, zh-scenes:train]",
+    "data.train=[zh-coref:train]",
     "augmentation={drop_genre: 1.0}",
     "data.validation=[zh-coref:validation, zh-wide:validation]",
     "training.max_steps=240",
@@ -35,10 +35,11 @@ def folder(shape: tuple[int, ...]) -> Path:
     return Path("runs/students", "x".join(map(str, shape)))
 
 
-def train_all() -> None:
+def train_all(*settings: str) -> None:
     for shape in (shape for shape in SHAPES if not (folder(shape) / "scores.json").exists()):
         setting = "distillation.shape={{layers: {}, hidden_size: {}, ffn_size: {}}}".format(*shape)
-        scores = train(read_recipe("zh-fast", [*SHORT, setting]), folder(shape), resume=True)
+        recipe = read_recipe("zh-fast", [*SHORT, setting, *settings])
+        scores = train(recipe, folder(shape), resume=True)
         (folder(shape) / "scores.json").write_text(json.dumps(scores))
 
 
@@ -57,10 +58,10 @@ def plot() -> None:
         rows.append([name, size, f"{ratio:.1f}×", *(f"{100 * scores[m]:.1f}" for m in MEASURES)])
     axes.set(xlabel="speed on torch, against the bare encoder", ylabel="zero resolution F1")
     axes.legend()
-    figure.savefig(PLOT.with_name("students.png"), dpi=100)
+    figure.savefig(Path(__file__).parent.parent / "docs/images/students.png", dpi=100)
     print(machine())
     print_table(["Shape", "Stored", "Speed", "CoNLL", "Detection", "Resolution"], rows)
 
 
 if __name__ == "__main__":
-    {"train": train_all, "plot": plot}[sys.argv[1]]()
+    {"train": train_all, "plot": plot}[sys.argv[1]](*sys.argv[2:])

@@ -11,6 +11,7 @@ import regex
 from numpy.typing import NDArray
 
 from .document import ModelError
+from .edits import Edit, Restored
 from .settings import JointSettings
 from .text import LINE_BREAK, unbreakable_offsets
 
@@ -62,6 +63,21 @@ class OffsetTokenizer:
         self._comma_id = self._pieces("，").ids[-1]
 
     def __call__(self, text: str) -> Tokens:
+        """Decomposed Hangul, kana and accents get the tokens of their composed forms."""
+        if unicodedata.is_normalized("NFC", text):
+            return self._tokens(text)
+        edits = [
+            Edit(*grapheme.span(), short)
+            for grapheme in regex.finditer(r"\X", text)
+            if len(short := unicodedata.normalize("NFC", grapheme[0])) < len(grapheme[0])
+        ]
+        composed = Restored(text, edits)
+        tokens = self._tokens(composed.text)
+        spans = map(composed.to_source, tokens.starts.tolist(), tokens.ends.tolist())
+        starts, ends = np.array(list(spans), dtype=np.int64).reshape(-1, 2).T
+        return tokens._replace(starts=starts, ends=ends)
+
+    def _tokens(self, text: str) -> Tokens:
         for character in set(text):
             if ord(character) not in self._stand_ins:
                 self._stand_ins[ord(character)] = self._find_stand_in(character)

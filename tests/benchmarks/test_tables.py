@@ -96,6 +96,7 @@ def test_a_verdict_weighs_the_lead_against_the_spread_of_seeds(module, recipe, t
     assert first_four.values("zp_detection_f1").tolist() == [100, 100, 100]
 
 
+@pytest.mark.slow
 def test_the_korean_tables_run_from_raw_text(module, tmp_path, monkeypatch, capsys):
     tables = module("korean_tables")
     busy = korean("[저는/1sg/subject]밥을 먹고 책을 읽고 잤습니다.")

@@ -154,6 +154,7 @@ def test_wac_downloads_when_no_folder_is_given(load, tmp_path, monkeypatch):
             server.shutdown()
 
 
+@pytest.mark.slow
 def test_real_wac_counts(load, data):
     splits = {
         name: list(read_documents(f"wac:{name}:{data / 'ja-wac'}"))

@@ -127,7 +127,7 @@ def test_speakers_are_never_part_of_the_text(nlp, speakers):
 
 
 def test_5000_characters_without_punctuation_are_handled_whole(nlp):
-    clauses = {"ko": "내일 학교에 가도 되나요 ", "ja": "山田は画家である 京都で生まれた "}
+    clauses = {"ko": "어제 학교에 갔어요 ", "ja": "山田は画家である 京都で生まれた "}
     clause = clauses.get(nlp.model.config.language, "小王来了 看了电影 又走了 ")
     text = clause * (5000 // len(clause) + 1)
     document = nlp(text)
@@ -163,9 +163,17 @@ def test_pipe_is_lazy_and_names_a_bad_input(joint_folder):
         nlp(["好"])
 
 
-@pytest.mark.parametrize("model", ["ko", "ko-doc"])
-def test_decomposed_korean_gets_the_same_prediction(model):
-    nlp, text = load(model), "네, 알겠어요. 내일 학교에 가도 되나요?"
+@pytest.mark.parametrize(
+    ("model", "text"),
+    [
+        ("ko", "네, 알겠어요. 내일 학교에 가도 되나요?"),
+        ("ko-doc", "네, 알겠어요. 내일 학교에 가도 되나요?"),
+        ("ko-doc", "한강 작가가 누구예요?\n언제 노벨상을 받았어요?"),
+        ("ja", "ゴッホはオランダの画家である。パリで学んだ。"),
+    ],
+)
+def test_decomposed_text_gets_the_same_prediction(model, text):
+    nlp = load(model)
     composed, decomposed = nlp(text), nlp(unicodedata.normalize("NFD", text))
     assert composed.zeros
     assert [(z.person, z.score) for z in decomposed.zeros] == [

@@ -66,8 +66,11 @@ def test_the_graphs_compute_the_whole_network_block_by_block(exported, cache, mo
 @pytest.mark.parametrize(
     "settings",
     [
-        {"gap_encoder": "lstm", "gap_layers": 2, "slots_per_gap": 2, "score_interaction": "mean"},
-        pytest.param({"gap_encoder": "endings", "slots_per_gap": 2}, marks=pytest.mark.slow),
+        pytest.param(
+            {"gap_encoder": "lstm", "gap_layers": 2, "score_interaction": "mean"},
+            marks=pytest.mark.slow,
+        ),
+        {"gap_encoder": "endings", "slots_per_gap": 2},
         {"gap_encoder": "embedded", "representation_interaction": True, "score_interaction": "max"}
         | {"antecedent_window": None, "far_antecedents": 0, "pair_features": ["distance"]},
     ],
@@ -85,9 +88,21 @@ def test_other_variants_get_graphs_once_and_pass_over_foreign_ones(
     assert load(folder, backend="onnx")(CHINESE[0]).clusters == load(folder)(CHINESE[0]).clusters
 
 
-@pytest.mark.parametrize(("overflows", "precision"), [(True, "fp32"), (False, "int8")])
-def test_int8_is_chosen_only_where_the_cpu_suits_it(exported, monkeypatch, overflows, precision):
+@pytest.mark.parametrize(
+    ("overflows", "avx512", "wide", "precision"),
+    [
+        (False, True, 17, "int8"),
+        (True, True, 16, "fp32"),
+        (True, False, 16, "int8"),
+        (True, False, 17, "fp32"),
+    ],
+)
+def test_int8_is_chosen_only_where_the_cpu_suits_it(
+    exported, monkeypatch, overflows, avx512, wide, precision
+):
     monkeypatch.setattr(onnx_runtime, "_sums_overflow", lambda probe: overflows)
+    monkeypatch.setattr(onnx_runtime, "_has_avx512", lambda: avx512)
+    monkeypatch.setattr(onnx_runtime, "_WIDE", wide)  # the tiny encoder has 16 dimensions
     assert load(exported[0], backend="onnx").predictor.backend.precision == precision
 
 

@@ -299,7 +299,7 @@ def launch_two(*arguments):
     return done.stdout
 
 
-@pytest.mark.parametrize("family", ["zh", "ko"])
+@pytest.mark.parametrize("family", ["zh", pytest.param("ko", marks=pytest.mark.slow)])
 def test_two_processes_train_as_one_does_at_the_same_total_batch(cli, recipe, tmp_path, family):
     write_documents({"zh": CHINESE, "ko": KOREAN}[family][:4], tmp_path / "even.jsonl")
     path = recipe(

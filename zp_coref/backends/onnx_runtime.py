@@ -26,6 +26,7 @@ from ..modeling.units import Fact, UnitTable
 UNITS = {"fp32": "units.onnx", "int8": "units.int8.onnx"}
 LINKS, PROBE, SOURCE = "links.onnx", "probe.onnx", "graphs.json"
 _GRAPH_VERSION = 2
+_WIDE = 768
 # Tokens, and units, in one call. They bound memory and change no result.
 _TOKENS, _BLOCK = 1024, 256
 
@@ -40,7 +41,10 @@ class OnnxBackend:
         if not (folder / SOURCE).exists() or source not in (folder / SOURCE).read_text("utf-8"):
             graphs = built_once(f"onnx-{source}", lambda target: build_graphs(folder, target))
         overflows = _sums_overflow(graphs / PROBE)
-        self.precision = os.environ.get("ZP_COREF_PRECISION") or ("fp32" if overflows else "int8")
+        # Summed safely, int8 beats only 256-bit floats, and only in a wide encoder.
+        is_wide = read_config(folder)["encoder_config"].get("hidden_size", 0) >= _WIDE
+        faster = "int8" if not overflows or (is_wide and not _has_avx512()) else "fp32"
+        self.precision = os.environ.get("ZP_COREF_PRECISION") or faster
         if self.precision not in UNITS:
             raise InputError(f"ZP_COREF_PRECISION is {self.precision!r}. Choose fp32 or int8.")
         self._units = _session(graphs / UNITS[self.precision], wide_sums=overflows)
@@ -156,9 +160,14 @@ def _session(graph: Path, *, wide_sums: bool = False) -> Any:
 
 
 def _sums_overflow(probe: Path) -> bool:
-    """x86 processors without VNNI add int8 products in 16 bits. The cure is slower than fp32."""
+    """x86 processors without VNNI add int8 products in 16 bits, unless told otherwise."""
     factors = {"a": np.full((4, 64), 255, np.uint8), "b": np.full((64, 4), 127, np.int8)}
     return bool((_session(probe).run(None, factors)[0] != 64 * 255 * 127).any())
+
+
+def _has_avx512() -> bool:
+    simd = np.show_config(mode="dicts")["SIMD Extensions"]
+    return not {"AVX512F", "X86_V4"}.isdisjoint([*simd["baseline"], *simd.get("found", [])])
 
 
 def _require(*packages: str) -> None:
