@@ -52,14 +52,21 @@ def main(name: str = "zh") -> None:
     gold = read("zh-coref/test.jsonl")
     predicted = list(zp_coref.load(name).pipe(as_a_user_has_them(gold)))
     rows = []
-    for size, min_score in ((50, None), (100, None), (200, None), (100, 0.8)):
+    for size, options in (
+        (50, {}),
+        (100, {}),
+        (200, {}),
+        (100, {"min_score": 0.8}),
+        (100, {"min_score": 0.0}),
+        (100, {"demonstratives": True}),
+    ):
         pairs = zip(gold, predicted, strict=True)
-        counts = [count(g, p.chunks(size, min_score=min_score)) for g, p in pairs]
+        counts = [count(g, p.chunks(size, **options)) for g, p in pairs]
         n = sum(counts, Counter())
         rows.append(
             [
                 size,
-                min_score or "default",
+                "".join(f"`{key}={value}`" for key, value in options.items()),
                 n["chunks"],
                 f"{100 * n['before'] / n['chunks']:.1f}",
                 share([(c["after"], c["chunks"]) for c in counts]),
@@ -68,7 +75,7 @@ def main(name: str = "zh") -> None:
                 f"{100 * n['misplaced'] / n['names']:.1f}",
             ]
         )
-    header = ["Size", "`min_score`", "Chunks", "Unnamed: before", "after", "Names inserted"]
+    header = ["Size", "Option", "Chunks", "Unnamed: before", "after", "Names inserted"]
     print_table([*header, "Wrong", "at no gold mention"], rows)
 
 

@@ -1,10 +1,11 @@
 """Whether restored chunks are found more often than plain ones, for questions that people wrote.
 
-python benchmarks/retrieval.py [zh] [ja]
+python benchmarks/retrieval.py [zh] [ja] [ja-kyoto]
 """
 
 import sys
 from functools import cache
+from typing import Any
 
 import bm25s
 import numpy as np
@@ -17,15 +18,17 @@ from transformers import AutoModel, AutoTokenizer
 import zp_coref
 from zp_coref.checkpoints.hub import quietly
 from zp_coref.modeling.batching import group_by_length
-from zp_coref.modeling.chunking import Chunk
+from zp_coref.modeling.resolved import ResolvedDocument
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES, OPENING = (80, 200), 15  # in characters
-VARIANTS = {
-    "Plain": (False, False),
-    "Restored": (True, False),
-    "Opening words": (False, True),
-    "Both": (True, True),
+VARIANTS = {  # the options of `chunks`, and whether the passage's opening stands in front
+    "Plain": (None, False),
+    "Restored": ({}, False),
+    "Opening words": (None, True),
+    "Both": ({}, True),
+    "`demonstratives`": ({"demonstratives": True}, False),
+    "and `min_score=0`": ({"demonstratives": True, "min_score": 0.0}, False),
 }
 _vectors: dict[str, np.ndarray] = {}
 
@@ -64,15 +67,22 @@ def minilm(questions: list[str], texts: list[str]) -> np.ndarray:
     return embed(questions) @ embed(texts).T
 
 
-def indexed(chunk: Chunk, passage: str, is_restored: bool, has_opening: bool) -> str:
-    opening = f"{passage[:OPENING]} " if has_opening and chunk.start else ""
-    return opening + (chunk.text if is_restored else chunk.restored.source)
+def indexed(
+    passage: ResolvedDocument,
+    size: int,
+    options: dict[str, Any] | None,
+    has_opening: bool,
+) -> list[str]:
+    opening = f"{passage.text[:OPENING]} " if has_opening else ""
+    return [
+        opening * bool(chunk.start) + (chunk.restored.source if options is None else chunk.text)
+        for chunk in passage.chunks(size, **options or {})
+    ]
 
 
-def rows(language: str) -> list[list[object]]:
-    passages = list(
-        zp_coref.load(language, backend="onnx").pipe(read(f"retrieval/{language}.jsonl"))
-    )
+def rows(model: str) -> list[list[object]]:
+    language = model.partition("-")[0]
+    passages = list(zp_coref.load(model, backend="onnx").pipe(read(f"retrieval/{language}.jsonl")))
     asked = [(n, q) for n, passage in enumerate(passages) for q in passage.extra["questions"]]
     owners, questions = np.array([n for n, _ in asked]), [q["question"] for _, q in asked]
     table = []
@@ -86,9 +96,8 @@ def rows(language: str) -> list[list[object]]:
         for name, search in (("BM25", bm25), ("MiniLM", minilm)):
             ranks = []
             for options in VARIANTS.values():
-                scores = search(
-                    questions, [indexed(c, passages[n].text, *options) for n, c in chunks]
-                )
+                texts = [text for passage in passages for text in indexed(passage, size, *options)]
+                scores = search(questions, texts)
                 ranks.append(
                     np.take_along_axis(holds, np.argsort(-scores, kind="stable"), 1).argmax(1)
                 )
@@ -97,12 +106,12 @@ def rows(language: str) -> list[list[object]]:
                 gains = [
                     share([*zip(hits - plain, np.bincount(owners), strict=True)]) for hits in others
                 ]
-                label = f"{language}, {size}, {name}, top {top}"
+                label = f"`{model}`, {size}, {name}, top {top}"
                 table.append([label, f"{100 * plain.sum() / len(asked):.1f}", *gains])
     print(f"{language}: {len(asked):,} questions on {len(passages)} passages")
     return table
 
 
 if __name__ == "__main__":
-    found = [row for language in sys.argv[1:] or ("zh", "ja") for row in rows(language)]
-    print_table(["Language, size, search", *VARIANTS], found)
+    found = [row for model in sys.argv[1:] or ("zh", "ja", "ja-kyoto") for row in rows(model)]
+    print_table(["Model, size, search", *VARIANTS], found)

@@ -41,14 +41,18 @@ def chunks(
     size: int = 200,
     *,
     min_score: float = 0.0,
+    demonstratives: bool = False,
     language: str | None = None,
     cast: Any = None,
 ) -> list[Chunk]:
     """Runs of whole sentences, of up to `size` characters before names are written in.
 
-    An entity that a chunk has not named yet is named at its first zero or third-person pronoun.
+    An entity that a chunk has not named yet is named at its first zero or third-person pronoun,
+    or with `demonstratives` at words such as "that film".
     """
-    options = RestoreOptions(**NAMING, min_score=min_score, language=language, cast=cast)
+    options = RestoreOptions(
+        **NAMING, min_score=min_score, demonstratives=demonstratives, language=language, cast=cast
+    )
     spans = chunk_spans(document.text, size)
     edits: list[list[Edit]] = [[] for _ in spans]
     writer = Writer(document, options, spans)

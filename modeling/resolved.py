@@ -37,9 +37,13 @@ class ResolvedDocument(Document):
         """
         return restore(self, **self.options(min_score=min_score, **options))
 
-    def chunks(self, size: int = 200, *, min_score: float | None = None) -> list[Chunk]:
+    def chunks(
+        self, size: int = 200, *, min_score: float | None = None, demonstratives: bool = False
+    ) -> list[Chunk]:
         """Parts of up to `size` characters that name the entities they speak of."""
         if not self.has_antecedents:
             message = "This model finds no antecedents, so its chunks are split but gain no names."
             warnings.warn(message, DataWarning, stacklevel=2)
-        return chunks(self, size, **self.options(min_score=min_score))
+        return chunks(
+            self, size, demonstratives=demonstratives, **self.options(min_score=min_score)
+        )

@@ -125,6 +125,7 @@ class Resolver:
         *,
         cast: Any = None,
         min_score: float | None = None,
+        demonstratives: bool = False,
     ) -> list[Chunk]:
         """Split a file's text into parts that name the entities they speak of.
 
@@ -132,7 +133,9 @@ class Resolver:
         Only a cue, a table, a block of code or a heading's first sentence makes one over `size`.
         """
         prose = read_prose(source, format)
-        return source_chunks(self, source, prose, size, cast=cast, min_score=min_score)
+        return source_chunks(
+            self, source, prose, size, cast=cast, min_score=min_score, demonstratives=demonstratives
+        )
 
     def pipe(self, texts: Iterable[Any], cast: Any = None) -> Iterator[ResolvedDocument]:
         """Resolve texts or records lazily and in batches: one result for each, in order.

@@ -28,6 +28,11 @@ def test_an_entity_is_named_once_where_a_chunk_first_leans_on_it(markup, expecte
     assert texts("{1 小王}昨天晚上来过这里。" + markup, 11) == ["小王昨天晚上来过这里。", expected]
 
 
+def test_demonstratives_become_names_on_request():
+    markup = "{1 小王}昨天晚上来过这里。{1 这个人}走了。{1=他}很饿。"
+    assert texts(markup, 11, demonstratives=True)[1] == "小王走了。很饿。"
+
+
 def test_words_that_only_point_back_are_no_name_for_a_chunk():
     assert texts("{1 这个人}昨天来过。{1 他}走了。", 8)[1] == "他走了。"
 

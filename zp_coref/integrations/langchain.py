@@ -24,7 +24,7 @@ class ZeroPronounTextSplitter(TextSplitter):
     Args:
         model: a name or folder, or what `zp_coref.load` returned.
         chunk_size: in characters, before names are written in. Chunks do not overlap.
-        options: `format`, `cast` and `min_score`, as for `nlp.chunks`.
+        options: `format`, `cast`, `min_score` and `demonstratives`, as for `nlp.chunks`.
     """
 
     def __init__(self, model: Any = "auto", chunk_size: int = 200, **options: Any) -> None:

@@ -26,6 +26,7 @@ class ZeroPronounNodeParser(NodeParser):
     chunk_size: int = Field(200, gt=0, description="In characters, before names are written in.")
     format: str | None = None
     min_score: float | None = None
+    demonstratives: bool = False
     cast: list[Any] | None = None
 
     @classmethod
@@ -38,7 +39,11 @@ class ZeroPronounNodeParser(NodeParser):
         return [part for node in nodes for part in self._split(node)]
 
     def _split(self, node: BaseNode) -> Sequence[BaseNode]:
-        text, options = node.get_content(MetadataMode.NONE), {"min_score": self.min_score}
+        text = node.get_content(MetadataMode.NONE)
+        options: dict[str, Any] = {
+            "min_score": self.min_score,
+            "demonstratives": self.demonstratives,
+        }
         found = resolver(self.model).chunks(
             text, self.chunk_size, self.format, cast=self.cast, **options
         )

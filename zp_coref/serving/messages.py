@@ -65,6 +65,7 @@ class ChunksRequest(WithCast):
     size: int = Field(200, ge=1)
     format: Format | None = None
     min_score: MinScore = None
+    demonstratives: bool = False
 
 
 class Message(BaseModel):
