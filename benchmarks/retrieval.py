@@ -1,6 +1,6 @@
 """Whether restored chunks are found more often than plain ones, for questions that people wrote.
 
-python benchmarks/retrieval.py [zh] [ja] [ja-kyoto]
+python benchmarks/retrieval.py [MODEL...]
 """
 
 import sys
@@ -93,6 +93,8 @@ def rows(model: str) -> list[list[object]]:
         holds = np.array(
             [[n == m and c.start <= q["answer_start"] < c.end for m, c in chunks] for n, q in asked]
         )
+        named = sum(bool(chunk.restored.edits) for _, chunk in chunks)
+        print(f"{model}, {size}: {named} of {len(chunks):,} chunks gain a name")
         for name, search in (("BM25", bm25), ("MiniLM", minilm)):
             ranks = []
             for options in VARIANTS.values():
@@ -113,5 +115,5 @@ def rows(model: str) -> list[list[object]]:
 
 
 if __name__ == "__main__":
-    found = [row for model in sys.argv[1:] or ("zh", "ja", "ja-kyoto") for row in rows(model)]
+    found = [row for model in sys.argv[1:] or ("zh", "ja") for row in rows(model)]
     print_table(["Model, size, search", *VARIANTS], found)

@@ -100,7 +100,7 @@ def korean_and_japanese() -> None:
     rows = []
     for name, corpus in (("ko-doc", "ko-coref"), ("ja", "ja-coref")):
         texts = [document.text for document in read(f"{corpus}/train.jsonl")]
-        whole, texts = "\n".join(texts), texts[:: len(texts) // 16]
+        whole, texts = "\n".join(texts), texts[:: len(texts) // 48]
         plain, fast = (zp_coref.load(name, device="cpu", backend=b) for b in ("torch", "onnx"))
         jobs = {
             "bare": bare_encoder(texts, plain.model.config.encoder_name),

@@ -14,7 +14,8 @@ from .restoring import RestoreOptions, Writer
 from .text import sentence_spans, unbreakable_offsets
 
 NAMING: dict[str, Any] = {"style": "sparse", "pronouns": True}  # what chunks restore
-_LAST_PAUSE = regex.compile(r"(?r)[，,、；;：:\s](?![\s\d])")
+# Not inside a figure or a date, as in 3,000 and 2024. 1. 5.
+_LAST_PAUSE = regex.compile(r"(?r)[，,、；;：:\s](?![\s\d])|(?<!\d)[，、；：](?=\d)")
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,11 @@ def test_demonstratives_become_names_on_request():
     assert texts(markup, 11, demonstratives=True)[1] == "小王走了。很饿。"
 
 
+def test_a_long_sentence_is_cut_before_a_figure_and_not_inside_one():
+    assert texts("前年に続き、2016年も勝った。", 14) == ["前年に続き、", "2016年も勝った。"]
+    assert texts("他说，花了3，000元买的。", 12) == ["他说，", "花了3，000元买的。"]
+
+
 def test_words_that_only_point_back_are_no_name_for_a_chunk():
     assert texts("{1 这个人}昨天来过。{1 他}走了。", 8)[1] == "他走了。"
 
