@@ -95,10 +95,13 @@ def rows(model: str) -> list[list[object]]:
         )
         named = sum(bool(chunk.restored.edits) for _, chunk in chunks)
         print(f"{model}, {size}: {named} of {len(chunks):,} chunks gain a name")
+        variants = [
+            [text for passage in passages for text in indexed(passage, size, *options)]
+            for options in VARIANTS.values()
+        ]
         for name, search in (("BM25", bm25), ("MiniLM", minilm)):
             ranks = []
-            for options in VARIANTS.values():
-                texts = [text for passage in passages for text in indexed(passage, size, *options)]
+            for texts in variants:
                 scores = search(questions, texts)
                 ranks.append(
                     np.take_along_axis(holds, np.argsort(-scores, kind="stable"), 1).argmax(1)

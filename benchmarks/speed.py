@@ -104,8 +104,8 @@ def korean_and_japanese() -> None:
         plain, fast = (zp_coref.load(name, device="cpu", backend=b) for b in ("torch", "onnx"))
         jobs = {
             "bare": bare_encoder(texts, plain.model.config.encoder_name),
-            "torch": partial(_run, plain, texts),
-            "onnx": partial(_run, fast, texts),
+            "torch": piping(plain, texts),
+            "onnx": piping(fast, texts),
         }
         seconds = best_times(jobs, rounds=2)
         lengths = best_times({n: partial(fast, whole[:n]) for n in (3_000, 30_000)}, rounds=1)
@@ -122,5 +122,5 @@ def korean_and_japanese() -> None:
     print_table(["Model", *header], rows)
 
 
-def _run(nlp: Resolver, texts: list[str]) -> None:
-    list(nlp.pipe(texts))
+def piping(nlp: Resolver, texts: list[str]) -> Callable[[], object]:
+    return lambda: list(nlp.pipe(texts))

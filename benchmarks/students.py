@@ -6,13 +6,12 @@ python benchmarks/students.py plot                    # on an idle machine
 
 import json
 import sys
-from functools import partial
 from pathlib import Path
 
 from corpora import read
 from matplotlib.figure import Figure
 from reporting import print_table
-from speed import bare_encoder
+from speed import bare_encoder, piping
 from timing import best_times, machine
 
 import zp_coref
@@ -46,7 +45,7 @@ def train_all(*settings: str) -> None:
 def plot() -> None:
     texts = [document.text for document in read("zh-coref/validation.jsonl")][:20]
     models = {shape: zp_coref.load(folder(shape), device="cpu") for shape in SHAPES}
-    jobs = {s: partial(lambda nlp: list(nlp.pipe(texts)), nlp) for s, nlp in models.items()}
+    jobs = {shape: piping(nlp, texts) for shape, nlp in models.items()}
     seconds = best_times({"bare": bare_encoder(texts)} | jobs, rounds=2)
     figure, rows = Figure(figsize=(6, 3.5), layout="constrained"), []
     axes = figure.subplots()

@@ -67,7 +67,12 @@ def test_the_graphs_compute_the_whole_network_block_by_block(exported, cache, mo
     "settings",
     [
         pytest.param(
-            {"gap_encoder": "lstm", "gap_layers": 2, "score_interaction": "mean"},
+            {
+                "gap_encoder": "lstm",
+                "gap_layers": 2,
+                "slots_per_gap": 2,
+                "score_interaction": "mean",
+            },
             marks=pytest.mark.slow,
         ),
         {"gap_encoder": "endings", "slots_per_gap": 2},

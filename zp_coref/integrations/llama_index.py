@@ -40,12 +40,13 @@ class ZeroPronounNodeParser(NodeParser):
 
     def _split(self, node: BaseNode) -> Sequence[BaseNode]:
         text = node.get_content(MetadataMode.NONE)
-        options: dict[str, Any] = {
-            "min_score": self.min_score,
-            "demonstratives": self.demonstratives,
-        }
         found = resolver(self.model).chunks(
-            text, self.chunk_size, self.format, cast=self.cast, **options
+            text,
+            self.chunk_size,
+            self.format,
+            cast=self.cast,
+            min_score=self.min_score,
+            demonstratives=self.demonstratives,
         )
         chunks = [chunk for chunk in found if chunk.text.strip()]
         parts = build_nodes_from_splits([c.text for c in chunks], node, id_func=self.id_func)
